@@ -115,7 +115,12 @@ def find_separator(text: str) -> str:
     best = max("\t;|,", key=values)
     return best if values(best) else " " if values(" ") else ","
 
-# %% ../../nbs/history/01_cells.ipynb #23a68bce
+# %% ../../nbs/history/01_cells.ipynb #ff75b3b1
+def _quoted(data: bytes) -> bool:
+    """Whether there are quotation marks below the first line, so that a cell may span lines."""
+    return data.rfind(b'"') > data.find(b"\n", 0, -1)
+
+
 def _split_regular(data: bytes, separator: str, width: int) -> tuple[list[Cells], dict[int, str]]:
     """The columns of the lines that have `width` cells, and the other lines by row."""
     names = [str(i) for i in range(width)]
@@ -123,7 +128,7 @@ def _split_regular(data: bytes, separator: str, width: int) -> tuple[list[Cells]
         column_types=dict.fromkeys(names, pa.string()), check_utf8=False
     )
     parse = pa.csv.ParseOptions(
-        delimiter=separator, newlines_in_values=b'"' in data, ignore_empty_lines=False
+        delimiter=separator, newlines_in_values=_quoted(data), ignore_empty_lines=False
     )
     misfits: dict[int, str] = {}
 
@@ -181,9 +186,10 @@ def text_grid(data: bytes, encoding: str | None = None) -> Grid:
         start = data[:100_000].decode(errors="ignore")
     width = Counter(len(row) or 1 for row in split_lines(start, separator)).most_common(1)[0][0]
     check_limit("columns", width)
+    data = data if data.endswith(b"\n") else data + b"\n"
     with _damage("delimited text"):
-        grid = _split(data if data.endswith(b"\n") else data + b"\n", separator, width)
-    if b'"' in data:
+        grid = _split(data, separator, width)
+    if _quoted(data) and data.count(b"\n") != len(grid.columns[0]):
         _check_quotes(grid, width)
     grid.notes = notes
     return grid
@@ -231,13 +237,13 @@ def sheet_grids(path: Path, sheet: str | int | None = None) -> dict[str, Grid]:
     with _damage("a workbook"):
         size = _unpacked_size(path) if zipfile.is_zipfile(path) else path.stat().st_size
     check_limit("unpacked bytes", size)
-    with _damage("a workbook"), path.open("rb") as file, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", ".*load_merged_cells", DeprecationWarning)
+    with _damage("a workbook"), path.open("rb") as file:
         book = CalamineWorkbook.from_filelike(file)
     names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
     if sheet is not None:
         names = [book.sheet_names[locate(sheet, book.sheet_names, "sheet")]]
-    with _damage("a workbook"):
+    with _damage("a workbook"), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*load_merged_cells", DeprecationWarning)
         sheets = {n: book.get_sheet_by_name(n).to_python(skip_empty_area=False) for n in names}
     return {
         name: Grid(to_columns([[_cell_text(cell) for cell in row] for row in rows]))

@@ -224,7 +224,9 @@ def read_times(
     """The time in each cell, or NaT."""
     if clocks is None:
         with suppress(pa.ArrowInvalid):
-            return np.asarray(cells.cast(_STAMP))
+            times: Times = np.asarray(cells.cast(_STAMP))
+            if np.datetime64("1800") <= times.min() <= times.max() < np.datetime64("2201"):
+                return times
     days, own_clocks = split_clock(cells)
     texts, which = distinct(days)
     times = read_days(texts, order, notes)[which]

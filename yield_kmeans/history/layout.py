@@ -8,10 +8,10 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['NAMES', 'sketch', 'find_header', 'Table', 'find_table', 'named', 'find_time', 'take_times']
 
-# %% ../../nbs/history/04_layout.ipynb #5448573c
+# %% ../../nbs/history/04_layout.ipynb #52379a25
 import re
-from collections import Counter
 from dataclasses import dataclass
+from itertools import takewhile
 
 import numpy as np
 import pyarrow as pa
@@ -67,9 +67,9 @@ def find_header(grid: Grid) -> int:
     first = int(np.argmax([*(values @ weights > 0.67), True]))
     wordy = ((kinds == "w") @ weights > 0.33) & ~(kinds == "d").any(axis=1)
 
-    def merit(row: int) -> tuple[bool, int, int]:
+    def merit(row: int) -> tuple[int, int]:
         names = {rows[row][i] for i in np.flatnonzero((kinds[row] == "w") & (weights > 0))}
-        return not _are_units(rows[row]), len(names), row
+        return 1 if _are_units(rows[row]) else len(names), row
 
     if wordy[:first].any():
         return rows.index(rows[max(np.flatnonzero(wordy[:first]).tolist(), key=merit)]) + 1
@@ -101,24 +101,65 @@ class Table:
     unnamed: set[str]  # the columns that the header leaves blank
     units: dict[str, str]
     notes: list[str]
-    excess: NDArray[np.int32]  # how many more cells each row has than the header
+    widths: NDArray[np.int32]  # how many cells each row has
+    width: int  # and the header
+
+    @property
+    def first(self) -> str:
+        """The first column that is not an empty margin."""
+        return next(filter(self.head, self.columns), next(iter(self.columns)))
 
     def head(self, name: str) -> list[str]:
         """The first cells of a column that are not blank."""
         return [cell.strip() for cell in self.columns[name][:HEAD].to_pylist() if cell.strip()]
 
-# %% ../../nbs/history/04_layout.ipynb #a94e4329
-def _header_rows(grid: Grid, line: int) -> tuple[list[str], list[str]]:
-    """The header's cells, and those of the next line if they are units."""
+# %% ../../nbs/history/04_layout.ipynb #792a8ee7
+def _check_upright(header: list[str], line: int) -> None:
+    """Refuse a table that has a column for each date or month."""
+    words = [cell for cell in header if not cell.isdecimal()]
+    dates = sum(bool(read_day(cell)[0] or read_day(f"{cell} 2000")[0] == "m") for cell in words)
+    if dates > max(2, len(header) // 2):
+        raise ValueError(f"The dates run along line {line}: transpose the table to a row per date.")
+
+# %% ../../nbs/history/04_layout.ipynb #e8cc29e5
+def _join(upper: list[str], lower: list[str]) -> list[str]:
+    """One header from two lines."""
+    groups = [next(filter(None, upper[i::-1]), "") for i in range(len(upper))]
+    return [
+        f"{group} {name}" if name and lower.count(name) > 1 else name or cell
+        for group, cell, name in zip(groups, upper, lower, strict=True)
+    ]
+
+
+def _completes(other: list[str], header: list[str]) -> bool:
+    """Whether a neighbouring line of words fills the header's gaps or tells its repeats apart."""
+    names = list(filter(None, header))
+    start = header.index(names[0]) if names else 0
+    gaps = any(cell and not name for cell, name in zip(other[start:], header[start:], strict=False))
+    words = _only_words(other) and sum(map(bool, other)) > 1 and not _are_units(other)
+    return words and (gaps or len(set(names)) < len(names))
+
+
+def _only_words(row: list[str]) -> bool:
+    return not np.isin(sketch(to_columns([row])), ["n", "d"]).any()
+
+# %% ../../nbs/history/04_layout.ipynb #9f76286d
+def _read_header(grid: Grid, line: int) -> tuple[list[str], list[str], int]:
+    """The header's cells, the units under it if any, and the last line of these."""
     if not 0 <= line <= len(grid.columns[0]):
         raise ValueError(f"The file has no line {line}: change `header=`.")
     if line == 0:
-        return [""] * len(grid.columns), []
-    header, below = (grid.head(line - 1) + [[]])[:2]
-    if (sketch(to_columns([header])) == "d").sum() > max(2, len(header) // 2):
-        raise ValueError(f"The dates run along line {line}: transpose the table to a row per date.")
-    is_data = np.isin(sketch(to_columns([below])), ["n", "d"]).any()
-    return header, below if _are_units(below) and not is_data and set(below) != {"-"} else []
+        return [""] * len(grid.columns), [], 0
+    header, *below = grid.head(line - 1)[:4]
+    _check_upright(header, line)
+    if line > 1 and _completes(above := grid.head(line - 2)[0], header):
+        header = _join(above, header)
+    elif below and _completes(below[0], header):
+        header, line = _join(header, below.pop(0)), line + 1
+    for last, row in enumerate(takewhile(_only_words, below), line + 1):
+        if _are_units(row) and set(row) != {"-"}:
+            return header, row, last
+    return header, [], line
 
 # %% ../../nbs/history/04_layout.ipynb #6bb572c9
 def find_table(
@@ -127,21 +168,20 @@ def find_table(
 ) -> Table:
     """The table in a grid."""
     line = (grid.header or find_header(grid)) if header is None else header
-    cells, units = _header_rows(grid, line)
-    notes, start = list(grid.notes), line + bool(units)
+    cells, units, start = _read_header(grid, line)
+    notes, count = list(grid.notes), len(grid.columns[0])
     if line != 1:
         notes.append(f"Took line {line} as the header." if line else "The file has no header.")
     names = _unique_names(cells, notes)
-    lines = np.arange(start + 1, len(grid.columns[0]) + 1)
-    widths = np.zeros(len(grid.columns[0]), np.int32) if grid.widths is None else grid.widths
-    usual = widths[line - 1] if line else Counter(widths[:HEAD]).most_common(1)[0][0]
+    widths = np.full(count, len(names), np.int32) if grid.widths is None else grid.widths
     return Table(
         columns={name: column[start:] for name, column in zip(names, grid.columns, strict=True)},
-        lines=lines,
+        lines=np.arange(start + 1, count + 1),
         unnamed={name for name, cell in zip(names, cells, strict=True) if line and not cell},
         units={name: unit.strip("[]()") for name, unit in zip(names, units, strict=False) if unit},
         notes=notes,
-        excess=widths[start:] - usual,
+        widths=widths[start:],
+        width=int(widths[line - 1 : start].max() if line else np.bincount(widths[:HEAD]).argmax()),
     )
 
 # %% ../../nbs/history/04_layout.ipynb #f8507385
@@ -172,6 +212,19 @@ def _counts_days(cells: list[str]) -> bool:
     one_way = (steps > 0).all() or (steps < 0).all()
     return len(days) >= max(5, 0.9 * len(cells)) and bool(one_way and np.abs(steps).max() <= 31)
 
+# %% ../../nbs/history/04_layout.ipynb #b0668d48
+def _check_one_time(table: Table, dated: list[str], kinds: NDArray[np.str_]) -> None:
+    """Refuse other dates that stand among the readings."""
+    names, numeric = list(table.columns), (kinds == "n").any(axis=0)
+    for name in dated[1:]:
+        start, position = names.index(dated[0]), names.index(name)
+        among = numeric[start:position].any() and numeric[position:].any()
+        if among and not table.columns[name].equals(table.columns[dated[0]]):
+            raise ValueError(
+                f"Columns {listing([dated[0], name])} hold different times: "
+                "if one of them fits whole rows, name it with `time=`."
+            )
+
 # %% ../../nbs/history/04_layout.ipynb #05db8560
 def find_time(table: Table) -> str | None:
     """The name of the time column, if there is one."""
@@ -179,6 +232,7 @@ def find_time(table: Table) -> str | None:
     rows = np.isin(kinds, ["n", "d"]).any(axis=1).sum()
     dates = dict(zip(names, (kinds == "d").sum(axis=0), strict=True))
     if dated := [name for name in names if 2 * dates[name] > rows]:
+        _check_one_time(table, dated, kinds)
         return dated[0]
     for name in named(table, "date", "clock") + named(table, "year", "month", "day"):
         cells = table.head(name)
@@ -190,7 +244,7 @@ def find_time(table: Table) -> str | None:
                 f"{cells[0]!r} in column {name!r} is not a date with a year: "
                 'give another `time=`, or `time="none"`.'
             )
-    return names[0] if _counts_days(table.head(names[0])) else None
+    return table.first if _counts_days(table.head(table.first)) else None
 
 # %% ../../nbs/history/04_layout.ipynb #7846ee38
 def _partners(table: Table, name: str) -> tuple[list[str], list[str]]:

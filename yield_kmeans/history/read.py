@@ -46,12 +46,12 @@ def _choose_sheet(grids: dict[str, Grid]) -> Grid:
     grids[names[0]].notes.append(f"Read sheet {names[0]!r}.")
     return grids[names[0]]
 
-# %% ../../nbs/history/05_read.ipynb #52e93561
-def _drop_cut_cell(table: Table, grid: Grid) -> None:
+# %% ../../nbs/history/05_read.ipynb #601c9025
+def _drop_cut_cell(table: Table) -> None:
     """Blank the last cell of a last line that is cut short."""
-    if grid.widths is None or table.excess[-1] >= min(0, table.excess[-2:][0]):
+    if table.widths[-1] >= table.widths[-HEAD:-1].min(initial=table.width):
         return
-    name = list(table.columns)[grid.widths[-1] - 1]
+    name = list(table.columns)[table.widths[-1] - 1]
     cells = table.columns[name]
     if re.search(r"\d", cut := cells[-1].as_py()):
         table.columns[name] = pa.chunked_array([*cells[:-1].chunks, [""]], pa.string())
@@ -96,11 +96,13 @@ _TOTAL = (
 _HAS_TOTAL = rf"(?i)(^|\PL)({_TOTAL})(\PL|$)"
 
 
-def _totals(table: Table) -> Rows:
+def _totals(table: Table, numbers: Numbers) -> Rows:
     """The rows that are labelled as a total or an average."""
-    first, *others = table.columns.values()
-    found = [matches(cells, rf"(?i)^\PL*({_TOTAL})\PL*$") for cells in others]
-    return np.asarray(np.any([matches(first, _HAS_TOTAL), *found], axis=0))
+    totals = matches(table.columns[table.first], _HAS_TOTAL)
+    for name, values in numbers.items():
+        text = np.isnan(values)
+        totals[text] |= matches(table.columns[name].filter(text), rf"(?i)^\PL*({_TOTAL})\PL*$")
+    return totals
 
 # %% ../../nbs/history/05_read.ipynb #d2c033b2
 def _texts(table: Table, rows: Rows) -> NDArray[np.object_]:
@@ -120,15 +122,16 @@ def _note_left_out(table: Table, rows: Rows) -> None:
                 f"{listing(list(dict.fromkeys(filter(None, labels))), 4)}."
             )
 
-# %% ../../nbs/history/05_read.ipynb #d7072d27
-def _dated_rows(table: Table, name: str, times: Times, has_number: Rows) -> Rows:
+# %% ../../nbs/history/05_read.ipynb #173828a4
+def _dated_rows(table: Table, numbers: Numbers, name: str, times: Times, has_number: Rows) -> Rows:
     """The rows that have a time."""
     dated = ~np.isnat(times)
     if (doubtful := has_number & ~dated).any():
         cells = table.columns[name]
-        inside = np.maximum.accumulate(dated) & np.maximum.accumulate(dated[::-1])[::-1]
+        inside = np.maximum.accumulate(dated)
+        inside[np.flatnonzero(has_number)[-1]] = False  # a total may go without its label
         broken = matches(cells, r"\d\D+\d|\d{5}") | (inside & matches(cells, r"^\s*$"))
-        if (broken := doubtful & broken & ~_totals(table)).any():
+        if (broken := doubtful & broken & ~_totals(table, numbers)).any():
             row = int(np.argmax(broken))
             raise ValueError(
                 f"Line {table.lines[row]} has numbers, but {cells[row].as_py()!r} in column "
@@ -136,28 +139,42 @@ def _dated_rows(table: Table, name: str, times: Times, has_number: Rows) -> Rows
             )
     return dated
 
-# %% ../../nbs/history/05_read.ipynb #5c694da0
-def _undated_rows(table: Table, has_number: Rows) -> Rows:
+# %% ../../nbs/history/05_read.ipynb #4e3c89d3
+def _undated_rows(table: Table, numbers: Numbers, has_number: Rows) -> Rows:
     """The rows that look like data."""
     keep, cells = has_number.copy(), _texts(table, ~has_number)
     headings = [(name, table.units.get(name), "") for name in table.columns]
     news = [sum(c not in h for c, h in zip(row, headings, strict=True)) for row in cells]
     keep[~has_number] = 2 * np.array(news) > len(headings) - len(table.unnamed)
-    return keep & ~_totals(table)
+    return keep & ~_totals(table, numbers)
+
+# %% ../../nbs/history/05_read.ipynb #0cac983b
+def _check_headers(table: Table, keep: Rows, wordy: Rows) -> None:
+    """Refuse a different header among the data; `wordy` rows have neither time nor number."""
+    rows = wordy & np.maximum.accumulate(keep) & np.maximum.accumulate(keep[::-1])[::-1]
+    names = [name for name in table.columns if name not in table.unnamed]
+    for line, row in zip(table.lines[rows], _texts(table, rows), strict=True):
+        cells = [" ".join(cell.split()) for cell in row if cell]
+        same = len(cells) == len(names) and all(c in n for c, n in zip(cells, names, strict=True))
+        if len(cells) >= len(names) and set(cells) & set(names) and not same:
+            raise ValueError(
+                f"Line {line} starts a table with other columns: split the file there."
+            )
 
 # %% ../../nbs/history/05_read.ipynb #0a4538a3
 def _check_widths(table: Table, keep: Rows) -> None:
     """Refuse data beyond the header's last name, and note short lines."""
     names = list(table.columns)
-    last = max(i for i, name in enumerate(names) if i == 0 or name not in table.unnamed)
-    spare = names[last + 1 :] if table.unnamed else names[len(names) - table.excess.max() :]
-    for name in spare:
-        if (wide := keep & (table.excess > 0) & matches(table.columns[name], r"\S")).any():
+    needed = max(i + 1 for i, name in enumerate(names) if i == 0 or name not in table.unnamed)
+    needed = min(needed, table.width)
+    for name in names[needed:]:
+        wide = keep & (table.widths > table.width) & matches(table.columns[name], r"\S")
+        if wide.any():
             raise ValueError(
                 f"Line {table.lines[wide][0]} has more cells than the header: "
                 "put quotation marks around cells that hold the separator, or give `header=`."
             )
-    if len(short := table.lines[keep & (table.excess < 0)]):
+    if len(short := table.lines[keep & (table.widths < needed)]):
         table.notes.append(f"{len(short):,} line(s) end early, from line {short[0]}.")
 
 # %% ../../nbs/history/05_read.ipynb #f3fbce6c
@@ -176,7 +193,7 @@ def _is_reading(table: Table, name: str, values: NDArray[np.float64], keep: Rows
     rows = np.count_nonzero(keep)
     count = int(rows - np.count_nonzero(missing))
     if name in table.unnamed:
-        return bool(2 * count > rows) and name != next(iter(table.columns))
+        return bool(2 * count > rows) and name != table.first
     return bool(count) and len(_statuses(table, name, missing)[0]) <= 2 * count
 
 # %% ../../nbs/history/05_read.ipynb #281afc00
@@ -311,7 +328,7 @@ def _wide(
 ) -> tuple[Numbers, Times | None]:
     """The readings `names`, and the time of each row."""
     if times is not None and len(names) < len(numbers) and not pd.Index(times[keep]).is_unique:
-        totals = keep & _totals(table) & pd.Index(times).duplicated(keep=False)
+        totals = keep & _totals(table, numbers) & pd.Index(times).duplicated(keep=False)
         if totals.sum() <= keep.sum() / 2:
             _note_left_out(table, totals)
             keep = keep & ~totals
@@ -329,9 +346,11 @@ def _data_rows(table: Table, numbers: Numbers, clock: list[str], times: Times | 
     for values in numbers.values():
         has_number |= ~np.isnan(values)
     if times is None:
-        keep = _undated_rows(table, has_number)
+        keep = _undated_rows(table, numbers, has_number)
     else:
-        keep = _dated_rows(table, clock[0], times, has_number)
+        keep = _dated_rows(table, numbers, clock[0], times, has_number)
+    if (wordy := ~has_number if times is None else ~has_number & ~keep).any():
+        _check_headers(table, keep, wordy)
     _check_widths(table, keep)
     _note_left_out(table, ~keep)
     for name, values in numbers.items():
@@ -419,7 +438,7 @@ def read_history(
     if not len(table.lines):
         raise ValueError("There are no rows below the header.")
     check_limit("rows", len(table.lines))
-    _drop_cut_cell(table, grid)
+    _drop_cut_cell(table)
     clock, times = take_times(table, time, dates)
     names = [name for name in table.columns if name not in clock]
     decimal = decimal or find_decimal(
