@@ -72,8 +72,8 @@ def guess_encoding(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
     ranked = [
-        (name != "utf_8", match.chaos, ENCODINGS.index(name))
-        for match in from_bytes(data, cp_isolation=ENCODINGS)
+        (name != "utf_8" or b"\0" in data, match.chaos, ENCODINGS.index(name))
+        for match in from_bytes(data, cp_isolation=ENCODINGS, threshold=np.inf)
         for name in match.could_be_from_charset
     ]
     if not ranked:

@@ -62,7 +62,7 @@ def find_header(grid: Grid) -> int:
     kinds, rows = sketch(grid.columns), grid.head()
     values = (kinds == "n") | (kinds == "d")
     if not values.any():
-        raise ValueError(f"There are no numbers or dates in the first {len(rows)} line(s).")
+        raise ValueError(f"The file has no data: no number or date up to line {len(rows)}.")
     weights = values.sum(axis=0) / values.sum()
     first = int(np.argmax([*(values @ weights > 0.67), True]))
     wordy = ((kinds == "w") @ weights > 0.33) & ~(kinds == "d").any(axis=1)

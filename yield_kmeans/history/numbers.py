@@ -116,9 +116,9 @@ def find_decimal(
 # %% ../../nbs/history/02_numbers.ipynb #dbf3fc02
 def split_unit(cells: Cells) -> tuple[Cells, str]:
     """The cells without the unit that they share, and that unit, or `""` if there is none."""
-    pattern = r"^\s*(?P<number>[+-]?\d[\d.,' ]*)[ \x{a0}](?P<unit>[\pL°]\S*)\s*$"
+    pattern = r"^\s*(\p{Sc}?) ?([+-]?\d[\d.,' ]*?)(?:[ \x{a0}]([\pL\p{Sc}°]\S*))?\s*$"
     fits = matches(cells, pattern)
-    units = pc.struct_field(pc.extract_regex(cells.filter(fits), pattern), "unit").unique()
+    units = pc.replace_substring_regex(cells.filter(fits), pattern, r"\1\3").unique()
     if len(units) != 1 or fits.mean() <= 0.5:
         return cells, ""
-    return pc.replace_substring_regex(cells, pattern, r"\1"), units[0].as_py()
+    return pc.replace_substring_regex(cells, pattern, r"\2"), units[0].as_py()

@@ -8,9 +8,10 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['Numbers', 'Rows', 'read_history']
 
-# %% ../../nbs/history/05_read.ipynb #ad69bd8c
+# %% ../../nbs/history/05_read.ipynb #f1d4198b
 import os
 import re
+import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -217,8 +218,11 @@ def _note_unused(table: Table, used: list[str]) -> None:
 def _codes(table: Table, name: str, keep: Rows) -> tuple[list[str], NDArray[np.intp]]:
     """The different labels in a column, and which of them each kept row has."""
     texts, which = distinct(table.columns[name].filter(keep))
-    codes, labels = pd.factorize(np.array([" ".join(text.split()) for text in texts], object))
-    return list(labels), codes[which]
+    texts = [" ".join(text.split()) for text in texts]
+    keys = [unicodedata.normalize("NFKC", text).casefold().rstrip(".") for text in texts]
+    codes = pd.factorize(np.array(keys, object))[0]
+    commonest = pd.Series(np.bincount(which)).groupby(codes).idxmax()
+    return [texts[i] for i in commonest], codes[which]
 
 
 def _pairs(first: NDArray[np.generic], second: NDArray[np.intp]) -> NDArray[np.intp]:
@@ -236,12 +240,13 @@ def _find_tall(
     value: str | None,
 ) -> tuple[str, str] | None:
     """The tag column and the value column, or `None` for a wide table."""
-    says_value = [value] if value else named(table, "value")
+    usable = {*numbers, *labels}
+    says_value = [value] if value else [name for name in named(table, "value") if name in usable]
     values = says_value or [name for name in numbers if name != tag]
     tags = (
         [tag]
         if tag
-        else [n for n in named(table, "tag") if n in labels or n in numbers and says_value]
+        else [n for n in named(table, "tag") if n in (usable if says_value else labels)]
     )
     asked = bool(tag or value)
     if times is None:
@@ -369,7 +374,8 @@ def _readings(
     """The readings of a tall or wide table, and the time of each row."""
     keep, others = _data_rows(table, numbers, clock, times), list(numbers)
     names = [name for name in others if _is_reading(table, name, numbers[name], keep)]
-    labels = [name for name in others if name not in names and table.head(name)]
+    margins = [name for name in table.unnamed if not table.head(name)]
+    labels = [name for name in others if name not in names + margins]
     kept, tall = None if times is None else times[keep], None
     if tag != "none":
         chosen = (_choose(table, others, *pair) for pair in ((tag, "tag"), (value, "value")))
@@ -405,7 +411,7 @@ def _frame(table: Table, readings: Numbers, times: Times | None, clock: list[str
             history = history.sort_index(kind="stable")
         if repeats := np.count_nonzero(np.diff(history.index.asi8) == 0):
             table.notes.append(f"{repeats:,} row(s) repeat the time of another; all are kept.")
-    units = {name: unit for name, unit in table.units.items() if name in readings}
+    units = {name: table.units[name] for name in readings if name in table.units}
     history.attrs = {"notes": table.notes, "units": units}
     return history
 
