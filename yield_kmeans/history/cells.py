@@ -7,7 +7,8 @@ from __future__ import annotations
 
 # %% auto #0
 __all__ = ['Cells', 'HEAD', 'ENCODINGS', 'Grid', 'to_columns', 'matches', 'guess_encoding', 'to_utf8', 'split_lines',
-           'find_separator', 'text_grid', 'sheet_grids', 'listing', 'locate', 'parquet_grid', 'read_grids']
+           'find_separator', 'text_grid', 'sheet_grids', 'listing', 'locate', 'parquet_grid', 'check_lines',
+           'read_grids']
 
 # %% ../../nbs/history/01_cells.ipynb #9004591c
 import csv
@@ -293,8 +294,8 @@ def parquet_grid(path: Path) -> Grid:
             table = file.read()
             return Grid(list(map(_column_text, table.column_names, table.columns)), header=1)
 
-# %% ../../nbs/history/01_cells.ipynb #fb474ed3
-def _check_lines(path: Path, start: bytes) -> None:
+# %% ../../nbs/history/01_cells.ipynb #5a24b8d7
+def check_lines(path: Path, start: bytes) -> None:
     """Refuse a text file that has too many lines, without loading it."""
     end = max(b"\n", b"\r", key=start.count)
     if 2 * start.count(end) * path.stat().st_size > LIMITS["rows"] * len(start):
@@ -321,5 +322,5 @@ def read_grids(
         return {"": parquet_grid(path)}
     if re.match(rb"(\xef\xbb\xbf)?\s*(<[?!]|<html|<table|\[?\s*\{)|%PDF|\x1f\x8b", start, re.I):
         raise ValueError("The file is HTML, XML, JSON, PDF or compressed: save it as CSV or Excel.")
-    _check_lines(path, start)
+    check_lines(path, start)
     return {"": text_grid(path.read_bytes(), encoding)}

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 # %% auto #0
 __all__ = ['MONTHS', 'ORDERS', 'Times', 'fold', 'read_day', 'choose_order', 'read_days', 'read_clock', 'distinct', 'split_clock',
-           'read_times']
+           'in_calendar', 'read_times']
 
 # %% ../../nbs/history/03_dates.ipynb #e3373b9a
 import re
@@ -214,7 +214,12 @@ def split_clock(cells: Cells) -> tuple[Cells, Cells]:
     clocks = pc.struct_field(pc.extract_regex(cells, clock), "clock").fill_null("")
     return pc.replace_substring_regex(cells, f"[T_]?{clock}", ""), clocks
 
-# %% ../../nbs/history/03_dates.ipynb #a90d76ae
+# %% ../../nbs/history/03_dates.ipynb #b3feb1b6
+def in_calendar(times: Times) -> bool:
+    """Whether all the times are there, and between the years 1800 and 2200."""
+    return bool(np.datetime64("1800") <= times.min() <= times.max() < np.datetime64("2201"))
+
+
 def read_times(
     cells: Cells,
     order: str | None,  # one of `ORDERS`, or `None` to find it
@@ -224,8 +229,7 @@ def read_times(
     """The time in each cell, or NaT."""
     if clocks is None:
         with suppress(pa.ArrowInvalid):
-            times: Times = np.asarray(cells.cast(_STAMP))
-            if np.datetime64("1800") <= times.min() <= times.max() < np.datetime64("2201"):
+            if in_calendar(times := np.asarray(cells.cast(_STAMP))):
                 return times
     days, own_clocks = split_clock(cells)
     texts, which = distinct(days)

@@ -13,6 +13,7 @@ import os
 import re
 import unicodedata
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TypeAlias
@@ -20,10 +21,20 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.csv
 from numpy.typing import NDArray
 
-from .cells import HEAD, Grid, listing, locate, matches, read_grids
-from .dates import ORDERS, Times, distinct
+from yield_kmeans.history.cells import (
+    HEAD,
+    Grid,
+    check_lines,
+    listing,
+    locate,
+    matches,
+    read_grids,
+    text_grid,
+)
+from .dates import ORDERS, Times, distinct, in_calendar
 from .layout import Table, find_table, named, sketch, take_times
 from .limits import check_limit
 from .numbers import find_decimal, read_numbers, split_unit
@@ -397,23 +408,87 @@ def _choose(table: Table, allowed: list[str], choice: str | int | None, option: 
         raise ValueError(f"Column {name!r} holds the time: change `{option}=` or `time=`.")
     return name
 
-# %% ../../nbs/history/05_read.ipynb #f6bc2b46
-def _frame(table: Table, readings: Numbers, times: Times | None, clock: list[str]) -> pd.DataFrame:
+# %% ../../nbs/history/05_read.ipynb #1216b755
+def _in_order(
+    history: pd.DataFrame, index: pd.DatetimeIndex | None, notes: list[str], units: dict[str, str]
+) -> pd.DataFrame:
     """The readings in time order, with their notes and units."""
-    if not any(map(len, readings.values())):
-        raise ValueError("The table has no column of numbers: check the separator and `header=`.")
-    history = pd.DataFrame(readings, copy=False)
-    if times is not None:
-        history.index = pd.DatetimeIndex(
-            times, name="date" if clock[0] in table.unnamed else clock[0]
-        )
-        if not history.index.is_monotonic_increasing:
+    if index is not None:
+        history.index = index
+        if not index.is_monotonic_increasing:
             history = history.sort_index(kind="stable")
         if repeats := np.count_nonzero(np.diff(history.index.asi8) == 0):
-            table.notes.append(f"{repeats:,} row(s) repeat the time of another; all are kept.")
-    units = {name: table.units[name] for name in readings if name in table.units}
-    history.attrs = {"notes": table.notes, "units": units}
+            notes.append(f"{repeats:,} row(s) repeat the time of another; all are kept.")
+    history.attrs = {"notes": notes, "units": {n: units[n] for n in history if n in units}}
     return history
+
+
+def _frame(table: Table, readings: Numbers, times: Times | None, clock: list[str]) -> pd.DataFrame:
+    """The readings as a history."""
+    if not any(map(len, readings.values())):
+        raise ValueError("The table has no column of numbers: check the separator and `header=`.")
+    name = next((name for name in clock if name not in table.unnamed), "date")
+    index = None if times is None else pd.DatetimeIndex(times, name=name)
+    return _in_order(pd.DataFrame(readings, copy=False), index, table.notes, table.units)
+
+# %% ../../nbs/history/05_read.ipynb #f470589e
+def _read_grid(
+    grid: Grid,
+    header: int | None = None,
+    time: str | int | None = None,
+    dates: str | None = None,
+    decimal: str | None = None,
+    tag: str | int | None = None,
+    value: str | int | None = None,
+) -> pd.DataFrame:
+    """The history in a grid."""
+    table = find_table(grid, None if header is None else int(header))
+    if not len(table.lines):
+        raise ValueError("There are no rows below the header.")
+    check_limit("rows", len(table.lines))
+    _drop_cut_cell(table)
+    clock, times = take_times(table, time, dates)
+    names = [name for name in table.columns if name not in clock]
+    decimal = decimal or find_decimal(
+        [table.columns[n] for n in names], table.lines, grid.separator
+    )
+    numbers = _read_columns(table, names, decimal)
+    return _frame(table, *_readings(table, numbers, clock, times, tag, value), clock)
+
+# %% ../../nbs/history/05_read.ipynb #b90912c4
+def _clean_types(path: Path) -> dict[str, object]:
+    """The type of each column of a large CSV file that starts clean, or else `ValueError`."""
+    if path.stat().st_size < 1_000_000:
+        raise ValueError("The file is small.")
+    with path.open("rb") as file:
+        start = file.read(1 << 16)
+    grid = text_grid(start[: start.rfind(b"\n")])
+    sample = _read_grid(grid)
+    if grid.separator != "," or not sample.index.name or any(sample.attrs.values()):
+        raise ValueError("The file does not start clean.")
+    check_lines(path, start)
+    types = {sample.index.name: pa.timestamp("us"), **dict.fromkeys(sample, pa.float64())}
+    return {name: types.get(name, pa.null()) for name in find_table(grid).columns}
+
+# %% ../../nbs/history/05_read.ipynb #30837961
+def _read_clean(path: Path) -> pd.DataFrame:
+    """The history in a large, clean CSV file, or else `ValueError`."""
+    types = _clean_types(path)
+    with pa.OSFile(str(path)) as file:
+        table = pa.csv.read_csv(
+            file,
+            pa.csv.ReadOptions(column_names=list(types), skip_rows=1),
+            convert_options=pa.csv.ConvertOptions(column_types=types, null_values=[""]),
+        )
+    check_limit("rows", len(table))
+    clock = [name for name in types if types[name] == pa.timestamp("us")]
+    names = [name for name in types if types[name] == pa.float64()]
+    history = table.select(names).to_pandas()
+    if any(np.count_nonzero(~np.isfinite(history[n])) > table[n].null_count for n in names):
+        raise ValueError("NaN or infinity is spelled out, and counts as status text.")
+    if not clock or not in_calendar(times := np.asarray(table[clock[0]])):
+        raise ValueError("A time is missing or out of range.")
+    return _in_order(history, pd.DatetimeIndex(times, name=clock[0]), [], {})
 
 # %% ../../nbs/history/05_read.ipynb #a0fd4eb7
 def _check_options(header: int | str | None, dates: str | None, decimal: str | None) -> None:
@@ -439,16 +514,9 @@ def read_history(
 ) -> pd.DataFrame:  # float columns in time order; `attrs` has "notes" and "units"
     """Read a unit's history from a file, finding whatever the options leave unsaid."""
     _check_options(header, dates, decimal)
-    grid = _choose_sheet(read_grids(Path(path).expanduser(), sheet, encoding))
-    table = find_table(grid, None if header is None else int(header))
-    if not len(table.lines):
-        raise ValueError("There are no rows below the header.")
-    check_limit("rows", len(table.lines))
-    _drop_cut_cell(table)
-    clock, times = take_times(table, time, dates)
-    names = [name for name in table.columns if name not in clock]
-    decimal = decimal or find_decimal(
-        [table.columns[n] for n in names], table.lines, grid.separator
-    )
-    numbers = _read_columns(table, names, decimal)
-    return _frame(table, *_readings(table, numbers, clock, times, tag, value), clock)
+    path = Path(path).expanduser()
+    options = header, time, dates, decimal, tag, value
+    if all(option is None for option in (sheet, encoding, *options)):
+        with suppress(ValueError):  # not clean after all
+            return _read_clean(path)
+    return _read_grid(_choose_sheet(read_grids(path, sheet, encoding)), *options)
