@@ -45,6 +45,10 @@ class Block:
         values: Array = self.X[self.numbers(which)].astype(np.float64, copy=False)
         return values + 0.0  # a -0.0 becomes 0.0
 
+    def part_of(self, whole: Array) -> Array:
+        """The block's part of an array that has a value for each row of a table in memory."""
+        return whole[int(self.place) :][: self.size]
+
     def where(self, keep: Array) -> Block:
         """The block of the rows where `keep` is true."""
         rows = self.numbers(np.flatnonzero(keep)).astype(np.uint32, copy=False)

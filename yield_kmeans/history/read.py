@@ -295,7 +295,7 @@ def _row_numbers(
             return _pairs(rows, codes)
     return _pairs(rows, pd.Series(slots).groupby(slots).cumcount().to_numpy())
 
-# %% ../../nbs/history/05_read.ipynb #56e0ceda
+# %% ../../nbs/history/05_read.ipynb #9f664ad5
 def _spread(
     table: Table,
     numbers: Numbers,
@@ -511,12 +511,16 @@ def read_history(
     tag: str | int | None = None,  # a tall table's column of names, or "none" if it is not tall
     value: str | int | None = None,  # a tall table's column of numbers
     encoding: str | None = None,  # of a text file, such as "cp1250"
-) -> pd.DataFrame:  # float columns in time order; `attrs` has "notes" and "units"
+) -> pd.DataFrame:  # float columns in time order; `attrs` has "notes", "units" and "source"
     """Read a unit's history from a file, finding whatever the options leave unsaid."""
     _check_options(header, dates, decimal)
     path = Path(path).expanduser()
     options = header, time, dates, decimal, tag, value
+    history = None
     if all(option is None for option in (sheet, encoding, *options)):
         with suppress(ValueError):  # not clean after all
-            return _read_clean(path)
-    return _read_grid(_choose_sheet(read_grids(path, sheet, encoding)), *options)
+            history = _read_clean(path)
+    if history is None:
+        history = _read_grid(_choose_sheet(read_grids(path, sheet, encoding)), *options)
+    history.attrs["source"] = str(path.absolute())
+    return history
