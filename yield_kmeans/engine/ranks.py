@@ -152,13 +152,13 @@ def _between(block: Block, values: Array) -> Array:
     _count_between(block.X, block.rows, block.size, values, between)
     return between
 
-# %% ../../nbs/engine/06_ranks.ipynb #ae70c168
-def _exact_ranks(rows: Rows, shortlist: Array) -> Array:
+# %% ../../nbs/engine/06_ranks.ipynb #fdd612dc
+def _cells_below(rows: Rows, shortlist: Array) -> Array:
     values = np.full((rows.outputs, 1 << len(shortlist).bit_length()), np.inf)
     values[:, 0], values[:, 1 : len(shortlist) + 1] = -np.inf, np.sort(shortlist, axis=0).T
     below = np.cumsum(sum(rows.map(_between, values)), axis=1)
     ranks = [below[j, values[j].searchsorted(column) - 1] for j, column in enumerate(shortlist.T)]
-    return np.array(ranks).T + 1
+    return np.column_stack(ranks)
 
 # %% ../../nbs/engine/06_ranks.ipynb #4013a73f
 _PAGE = 2**19  # rows
@@ -182,5 +182,5 @@ def contenders(
             together = Block.of(shortlist)
             shortlist = _shortlist(together, slice(None), np.max(bars, axis=0), *scoring)[0]
         if len(shortlist):
-            ranks = _exact_ranks(rows, shortlist)[:, ranked]
+            ranks = _cells_below(rows, shortlist)[:, ranked] + 1
             yield shortlist, 2 * ranks[:, :wanted] - ranks.sum(axis=1, keepdims=True)

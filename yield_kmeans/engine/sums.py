@@ -8,7 +8,9 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['BATCH', 'new_ledger', 'tally', 'tally_rows', 'ledger_means']
 
-# %% ../../nbs/engine/03_sums.ipynb #e590244d
+# %% ../../nbs/engine/03_sums.ipynb #6e544dd7
+from typing import Any
+
 import numpy as np
 
 from .compile import Array, compiled, kernel
@@ -23,22 +25,27 @@ def new_ledger(groups: int, outputs: int) -> Array:
     """Exact sums for each group and output, all zero."""
     return np.zeros((_PLACES, groups, outputs), np.int64)
 
-# %% ../../nbs/engine/03_sums.ipynb #764974aa
+# %% ../../nbs/engine/03_sums.ipynb #8085d68f
+@compiled
+def _bits(value: float) -> Any:
+    return np.float64(value).view(np.int64)
+
+
 @compiled
 def _deposit(tile: Array, j: int, count: int, sign: int, ledger: Array, group: int) -> None:
     """Add line `j` of the tile to the ledger, using the line up."""
     largest = 0
     for i in range(count):
-        largest = max(largest, np.float64(tile[j, i]).view(np.int64) & (2**63 - 1))
+        largest = max(largest, _bits(tile[j, i]) & (2**63 - 1))
     for place in range(min(((largest >> 52) + _BITS + 1) // _BITS, _PLACES - 3), -1, -1):
         large = 1.5 * 2.0**52 * _UNITS[place]
-        zero, digits, left = np.float64(large).view(np.int64), 0, 0
+        zero, digits, left = _bits(large), 0, 0
         for i in range(count):
             shifted = tile[j, i] + large
             rest = tile[j, i] - (shifted - large)
             tile[j, i] = rest
-            digits += np.float64(shifted).view(np.int64) - zero
-            left |= np.float64(rest).view(np.int64) << 1  # without the sign of a -0.0
+            digits += _bits(shifted) - zero
+            left |= _bits(rest) << 1  # without the sign of a -0.0
         total = ledger[place, group, j] + sign * digits
         ledger[place, group, j] = total & (2**_BITS - 1)
         ledger[place + 1, group, j] += total >> _BITS

@@ -8,9 +8,9 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['sweep', 'cluster_means', 'cluster_variances']
 
-# %% ../../nbs/engine/05_sweep.ipynb #dbf50fb0
+# %% ../../nbs/engine/05_sweep.ipynb #c1b49cc3
 from functools import reduce
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -58,7 +58,8 @@ def _sweep(
         np.empty(BATCH, np.int32),
         np.empty(BATCH, np.int32),
     )
-    position = notes = np.int64(0)
+    position: Any = np.int64(0)  # a plain 0 would compile the callees twice
+    notes = position
     while position < size:
         count, position = _collect(due, now, fresh, position, places)
         for i in range(count):

@@ -30,9 +30,16 @@ def _schedule(rng: np.random.Generator, days: int, shares: Array) -> Array:
     owed, runs = shares / shares.sum() * days, []
     while owed.max() > 0:
         route = rng.choice(len(owed), p=owed.clip(0) / owed.clip(0).sum())
-        runs.append(np.full(min(rng.integers(14, 36), int(np.ceil(owed[route]))), route))
+        runs.append(np.full(min(int(rng.integers(14, 36)), int(np.ceil(owed[route]))), route))
         owed[route] -= len(runs[-1])
     return np.concatenate(runs)[:days]
+
+
+def _calendar(days: int) -> pd.DatetimeIndex:
+    """A date for each row. Past a century, the rows are minutes."""
+    return pd.date_range(
+        "2021-01-01", periods=days, freq="D" if days <= 36_525 else "min", name="date"
+    )
 
 # %% ../../nbs/examples/02_simulated.ipynb #d8c6f8c4
 _FEEDS = ["feed VGO", "feed residue"]
@@ -49,17 +56,17 @@ def _true_matrix(percent: list[list[float]]) -> pd.DataFrame:
     return matrix.assign(loss=1 - matrix.sum(axis=1))
 
 # %% ../../nbs/examples/02_simulated.ipynb #4163f4de
-def _spoil(rng: np.random.Generator, history: pd.DataFrame) -> Array:
+def _spoil(rng: np.random.Generator, history: pd.DataFrame, feeds: int) -> Array:
     """Add the faults, and return the positions of the days that they touch."""
     values, days = history.to_numpy(copy=True), len(history)
     picked = rng.choice(days, 5 * max(days // 400, 1), replace=False).reshape(5, -1)
     gaps, dead, spikes, sentinels, kilograms = picked
-    meter = rng.integers(3, 6, len(gaps))  # LPG, gasoline or diesel
+    meter = feeds + rng.integers(1, 4, len(gaps))  # in the cracker: LPG, gasoline or diesel
     values[gaps, meter], values[dead, meter], values[sentinels, meter] = np.nan, 0, -9999
     values[spikes, meter] *= 3
-    values[kilograms, 2:] *= 1000
+    values[kilograms, feeds:] *= 1000
     shutdown = np.arange(min(28, days // 10)) + int(days * 0.6)
-    values[shutdown] = rng.normal(0, 2, (len(shutdown), values.shape[1]))
+    values[shutdown] = rng.normal(0, 2 if feeds else 0.0004, (len(shutdown), values.shape[1]))
     history[:] = values
     return np.append(picked, shutdown)
 
@@ -76,10 +83,10 @@ def simulated_cracker(
     feeds = rng.normal(5200, 220, (days, 1)) * np.column_stack([1 - residue, residue])
     made = np.einsum("df,dfo->do", feeds, np.array(list(_PERCENT.values()))[route] / 100)
     metered = np.hstack([feeds, made * rng.normal(1, 0.012, made.shape)])
-    dates = pd.date_range("2021-01-01", periods=days, name="date")
+    dates = _calendar(days)
     history, truth = pd.DataFrame(metered, dates, _FEEDS + _OUTPUTS), pd.Series(names[route], dates)
     if faults:
-        truth.iloc[_spoil(rng, history)] = None
+        truth.iloc[_spoil(rng, history, feeds=2)] = None
     matrices = {name: _true_matrix(percent) for name, percent in _PERCENT.items()}
     return Simulation(history.round(1), truth.rename("route"), matrices)
 
@@ -91,10 +98,11 @@ def simulated_unit(
     noise: float = 0.005,  # day-to-day scatter of each yield
     rare: bool = False,  # run the last route on 4% of days
     drift: float = 0.0,  # how far the yields creep from the first day to the last
+    faults: bool = False,  # add a shutdown and meter faults
 ) -> Simulation:
     """A simulated unit's daily yields, as fractions."""
     rng = np.random.default_rng(seed)
-    outputs = rng.integers(max(k, 4), max(k, 10) + 1)
+    outputs = int(rng.integers(max(k, 4), max(k, 10) + 1))
     usual, gain = rng.uniform(1, 4, outputs), rng.uniform(0.05, 0.09, (k, 1))
     profiles = (
         usual / usual.sum() * (1 - gain) + gain * np.eye(outputs)[rng.permutation(outputs)[:k]]
@@ -105,9 +113,12 @@ def simulated_unit(
     creep = np.outer(np.linspace(-0.5, 0.5, days), drift * heading / np.linalg.norm(heading))
     change = rng.normal(0, noise, (days, outputs)) + creep
     yields = profiles[route] + change - change.mean(axis=1, keepdims=True)
-    dates = pd.date_range("2021-01-01", periods=days, name="date")
+    dates = _calendar(days)
     history = pd.DataFrame(yields, dates, [f"cut {j + 1}" for j in range(outputs)])
-    return Simulation(history, pd.Series(route, dates, name="route"))
+    truth = pd.Series(route, dates, name="route")
+    if faults:
+        truth = truth.mask(np.isin(np.arange(days), _spoil(rng, history, feeds=0)))
+    return Simulation(history, truth)
 
 # %% ../../nbs/examples/02_simulated.ipynb #216fab70
 def recovered(truth: pd.Series, found: Array | pd.Series) -> bool:

@@ -112,7 +112,7 @@ def to_yields(table: pd.DataFrame, basis: Basis) -> tuple[Array, Array]:
     )
     with np.errstate(all="ignore"):
         throughput = add_up([numbers(table[name]) for name in feeds] or amounts)
-        whole = {"fractions": 1.0, "percent": 100.0, "amounts": throughput}[basis.units]
+        whole: Any = {"fractions": 1.0, "percent": 100.0, "amounts": throughput}[basis.units]
         for amount, line in zip(amounts, yields, strict=True):
             np.divide(amount, whole, out=line)
     return yields.T, throughput

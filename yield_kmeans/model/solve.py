@@ -21,7 +21,7 @@ def _shrink(feeds: Array, outputs: Array) -> tuple[Array, Array, Array]:
     triangle = np.zeros((count, count + outputs.shape[1]))
     for first in range(0, len(feeds), 4096):
         some = np.hstack([feeds[first : first + 4096], outputs[first : first + 4096]])
-        triangle = np.linalg.qr(np.vstack([triangle, some]), mode="r")
+        triangle = np.asarray(np.linalg.qr(np.vstack([triangle, some]), mode="r"))
     triangle /= np.linalg.norm(triangle[:count, :count]) or 1
     return (
         triangle[:count, :count],

@@ -90,8 +90,8 @@ def fit_rules(
     days = yields[some][trusted(yields[some], throughput[some] if shares else None)]
     try:
         found, evidence = (candidate(days, k), None) if k else count_routes(days, LIMITS["routes"])
-    except TooFewRows as error:
-        raise ValueError(f"Too few good days for `k={k}`. {error}") from None
+    except TooFewRows as cause:
+        raise ValueError(f"Too few good days for `k={k}`. {cause}") from None
     centers, gain = _in_order(found.centers, days), 0.0
     rules = _rules(days, centers, centers[None], running)
     within = yields[some][judge(yields[some], usable[some], rules).labels >= 0]

@@ -21,8 +21,8 @@ from ..history.yields import Basis, to_yields
 from ..method.predict import walk_levels
 from .verdicts import Rules
 
-# %% ../../nbs/routes/04_reasons.ipynb #c526f963
-Reason: TypeAlias = tuple[str, Array, Any]
+# %% ../../nbs/routes/04_reasons.ipynb #2cc88e74
+Reason: TypeAlias = tuple[str, Any, Any]
 
 
 def _from_readings(raw: Array, throughput: Array, basis: Basis, rules: Rules) -> list[Reason]:

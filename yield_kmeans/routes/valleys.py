@@ -29,7 +29,7 @@ DISTINCT = 0.65
 
 def valley(place: Array) -> float:
     """The valley ratio of days at these places along a line."""
-    start, middle, end = (np.count_nonzero(np.abs(place - at) < 1 / 6) for at in (0, 0.5, 1))
+    start, middle, end = (int(np.count_nonzero(np.abs(place - at) < 1 / 6)) for at in (0, 0.5, 1))
     return float((np.sqrt(middle + 1) + 1.25) ** 2 / np.sqrt(max(start * end, 1)))
 
 # %% ../../nbs/routes/01_valleys.ipynb #4eb852a3
