@@ -37,9 +37,13 @@ MOST_ROUNDS = 30
 def simulate(rows: int, outputs: int, k: int, kind: str) -> tuple[np.ndarray, np.ndarray]:
     """Yields in no order of time, and a start of one row from each route."""
     rng = np.random.default_rng([rows, outputs, k])
-    profiles = rng.dirichlet(np.full(outputs, 4.0)) + rng.normal(0, 0.07 / np.sqrt(outputs), (k, outputs))
+    profiles = rng.dirichlet(np.full(outputs, 4.0)) + rng.normal(
+        0, 0.07 / np.sqrt(outputs), (k, outputs)
+    )
     route = rng.integers(k, size=rows)
-    X = rng.normal(0, {"separated": 0.004, "overlapping": 0.025, "rounded": 0.01}[kind], (rows, outputs))
+    X = rng.normal(
+        0, {"separated": 0.004, "overlapping": 0.025, "rounded": 0.01}[kind], (rows, outputs)
+    )
     X += profiles[route]
     start = X[[np.argmax(route == r) for r in range(k)]]
     if kind == "rounded":  # and one row in a thousand has a spike
@@ -69,7 +73,9 @@ def from_a_start(X: Any, k: int, start: np.ndarray) -> dict[str, Any]:
         "scikit-learn": lambda: KMeans(k, n_init=1, **same).fit(X),
         "Elkan": lambda: KMeans(k, n_init=1, algorithm="elkan", **same).fit(X),
         "intelex": lambda: IntelKMeans(k, n_init=1, **same).fit(X),
-        "faiss": lambda: faiss_fit(X, k, start.astype(np.float32), niter=ours.n_iter_, max_points_per_centroid=len(X)),
+        "faiss": lambda: faiss_fit(
+            X, k, start.astype(np.float32), niter=ours.n_iter_, max_points_per_centroid=len(X)
+        ),
     }
     for name, work in contenders.items():
         agreement = np.mean(work().labels_ == ours.labels_)
@@ -90,13 +96,20 @@ def by_default(X: Any, k: int) -> dict[str, Any]:
 
 
 def hierarchical(X: Any, k: int) -> dict[str, Any]:
-    models = {"ours": HierarchicalYieldKMeans(k), "scikit-learn": BisectingKMeans(k, random_state=0)}
+    models = {
+        "ours": HierarchicalYieldKMeans(k),
+        "scikit-learn": BisectingKMeans(k, random_state=0),
+        "tol 0": BisectingKMeans(k, tol=0, random_state=0),
+    }
     return race("hierarchical", {name: partial(model.fit, X) for name, model in models.items()})
 
 
 def predicting(X: Any, k: int, start: np.ndarray) -> list[dict[str, Any]]:
     ours = YieldKMeans(k, init=start, refine=False, max_iter=MOST_ROUNDS).fit(X)
-    peers = {"scikit-learn": KMeans(k, init=start).fit(X[:2000]), "intelex": IntelKMeans(k, init=start).fit(X[:2000])}
+    peers = {
+        "scikit-learn": KMeans(k, init=start).fit(X[:2000]),
+        "intelex": IntelKMeans(k, init=start).fit(X[:2000]),
+    }
     for peer in peers.values():
         peer.cluster_centers_ = ours.cluster_centers_
     index = faiss.IndexFlatL2(X.shape[1])
@@ -106,7 +119,10 @@ def predicting(X: Any, k: int, start: np.ndarray) -> list[dict[str, Any]]:
     for name, way in ways.items():
         assert np.mean(way(X) == ours.labels_) > 0.999, f"{name} predicts differently"
     batches = {"predict all": X, "predict one": X[:1]}
-    return [race(task, {name: partial(way, rows) for name, way in ways.items()}) for task, rows in batches.items()]
+    return [
+        race(task, {name: partial(way, rows) for name, way in ways.items()})
+        for task, rows in batches.items()
+    ]
 
 
 if __name__ == "__main__":

@@ -48,14 +48,12 @@ def run(path: Path, save: bool, coverage: bool) -> bool:
             # Unix sockets, where there are any: kernels started together can race for a TCP port.
             sockets = {"transport": "ipc", "ip": f"{folder}/kernel"} if os.name == "posix" else {}
             config = Config(KernelManager=sockets)
-            client = NotebookClient(
-                notebook, config=config, record_timing=False, store_widget_state=False
-            )
-            client.execute(cwd=path.parent)
+            NotebookClient(notebook, config=config, record_timing=False).execute(cwd=path.parent)
     except (CellExecutionError, DeadKernelError) as error:
         print(f"FAILED {path}\n{error}", flush=True)
         return False
     if save:
+        notebook.metadata.pop("widgets", None)  # controls work only with a kernel
         nbformat.write(notebook, path)
     print(f"ok {time.perf_counter() - start:5.1f} s  {path}", flush=True)
     return True

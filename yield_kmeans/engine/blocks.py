@@ -136,6 +136,8 @@ def as_centers(centers: Any, rows: Rows) -> Array:
         raise ValueError(
             f"Expected centroids with {rows.outputs} outputs, not shape {checked.shape}."
         )
-    if not np.abs(checked).max(initial=0) <= LARGEST:
+    if not (
+        np.vdot(checked, checked) < LARGEST or np.abs(checked).max() <= LARGEST
+    ):  # the first is quicker
         rows.map(refuse)
     return checked

@@ -6,11 +6,11 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['contenders']
+__all__ = ['Bins', 'bin_rows', 'contenders']
 
 # %% ../../nbs/engine/06_ranks.ipynb #4e29d044
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -64,9 +64,18 @@ def _histogram(block: Block, start: Array, scale: Array, bins: int) -> Array:
     _count(block.X, block.rows, block.size, start, scale, histogram)
     return histogram
 
-# %% ../../nbs/engine/06_ranks.ipynb #5d55b47f
-def _rank_bounds(rows: Rows, start: Array, scale: Array, bins: int) -> Array:
-    """For each output and bin, the lowest and the highest rank that a cell in it can have."""
+# %% ../../nbs/engine/06_ranks.ipynb #a19c9429
+class Bins(NamedTuple):
+    """Each output's bins."""
+
+    start: Array
+    scale: Array
+    bounds: Array  # outputs x bins x 2: the fewest and the most cells below a cell in the bin
+
+
+def bin_rows(rows: Rows) -> Bins:
+    """Bound the rank of every cell, in one pass."""
+    start, scale, bins = _choose_bins(rows)
     total, *others = rows.map(_histogram, start, scale, bins)
     counts, least, greatest = total[..., 0], total[..., 1], total[..., 2]
     for other in others:
@@ -75,7 +84,7 @@ def _rank_bounds(rows: Rows, start: Array, scale: Array, bins: int) -> Array:
     bounds = np.empty((*counts.shape, 2))
     bounds[..., 0] = counts.cumsum(axis=1) - counts
     bounds[..., 1] = bounds[..., 0] + (counts - 1) * (least < greatest)
-    return bounds
+    return Bins(start, scale, bounds)
 
 # %% ../../nbs/engine/06_ranks.ipynb #c8d778bc
 @compiled
@@ -127,38 +136,18 @@ def _shortlist(block: Block, page: slice, bar: Array, *scoring: Any) -> tuple[Ar
         block = block.where(keep)
     return block.take(np.arange(block.size)[page]), bar, block.size
 
-# %% ../../nbs/engine/06_ranks.ipynb #732f700d
-@kernel
-def _count_between(X: Array, rows: Array, size: int, values: Array, between: Array) -> None:
-    tile, found = new_tile(X.shape[1]), np.empty(TILE, np.uint64)
-    for first in range(0, size, TILE):
-        count = min(TILE, size - first)
-        load(X, rows, first, count, tile)
-        for j in range(X.shape[1]):
-            for i in range(count):
-                found[i] = 0
-            step = np.uint64(values.shape[1] // 2)
-            while step:
-                for i in range(count):
-                    ahead = found[i] + step
-                    found[i] += step * np.uint64(values[j, ahead] <= tile[j, i])
-                step >>= np.uint64(1)
-            for i in range(count):
-                between[j, found[i]] += 1
-
-
-def _between(block: Block, values: Array) -> Array:
-    between = np.zeros(values.shape, np.int64)
-    _count_between(block.X, block.rows, block.size, values, between)
-    return between
-
-# %% ../../nbs/engine/06_ranks.ipynb #fdd612dc
-def _cells_below(rows: Rows, shortlist: Array) -> Array:
-    values = np.full((rows.outputs, 1 << len(shortlist).bit_length()), np.inf)
-    values[:, 0], values[:, 1 : len(shortlist) + 1] = -np.inf, np.sort(shortlist, axis=0).T
-    below = np.cumsum(sum(rows.map(_between, values)), axis=1)
-    ranks = [below[j, values[j].searchsorted(column) - 1] for j, column in enumerate(shortlist.T)]
-    return np.column_stack(ranks)
+# %% ../../nbs/engine/06_ranks.ipynb #c12d2bd6
+def _count_below(block: Block, shortlist: Array) -> Array:
+    below, step = np.zeros(shortlist.shape, np.int64), max(2**13, len(shortlist))
+    for first in range(0, block.size, step):
+        piece = block.X[
+            block.rows[first : first + step] if len(block.rows) else slice(first, first + step)
+        ]
+        lines = np.array(piece.T, np.float64, order="C")
+        lines.sort()
+        for j, line in enumerate(lines):
+            below[:, j] += line.searchsorted(shortlist[:, j])
+    return below
 
 # %% ../../nbs/engine/06_ranks.ipynb #4013a73f
 _PAGE = 2**19  # rows
@@ -166,13 +155,13 @@ _PAGE = 2**19  # rows
 
 def contenders(
     rows: Rows,
+    bins: Bins,
     ranked: Array,  # the outputs that count towards a score
     wanted: int,  # find the best rows for this many of them, from the first
     taken: Array,  # rows equal to these are out
 ) -> Iterator[tuple[Array, Array]]:
     """Batches of rows, with their scores, that include every best-scoring row."""
-    start, scale, bins = _choose_bins(rows)
-    scoring = start, scale, _rank_bounds(rows, start, scale, bins), ranked, wanted, taken
+    scoring = *bins, ranked, wanted, taken
     first, step, longest = 0, _PAGE // len(rows.blocks) + 1, 1
     while first < longest:
         page, no_bar = slice(first, first + step), np.full(wanted, -np.inf)
@@ -182,5 +171,5 @@ def contenders(
             together = Block.of(shortlist)
             shortlist = _shortlist(together, slice(None), np.max(bars, axis=0), *scoring)[0]
         if len(shortlist):
-            ranks = _cells_below(rows, shortlist)[:, ranked] + 1
+            ranks = np.sum(rows.map(_count_below, shortlist), axis=0)[:, ranked] + 1
             yield shortlist, 2 * ranks[:, :wanted] - ranks.sum(axis=1, keepdims=True)

@@ -127,7 +127,8 @@ def _divide(digits: Array, low: int, high: int, count: int) -> float:
 # %% ../../nbs/engine/03_sums.ipynb #5b5329df
 @kernel
 def _means(counts: Array, ledger: Array, means: Array) -> None:
-    low, high, cells = _PLACES, -1, ledger.reshape(_PLACES, -1)
+    low, cells = len(ledger), ledger.reshape(len(ledger), -1)
+    high = -low
     for place in range(_PLACES - 1):  # the places in use
         seen = 0
         for cell in range(cells.shape[1]):

@@ -20,9 +20,14 @@ EVERY_ROW = np.empty(0, np.uint32)  # stands for 0, 1, 2, ... in place of a list
 
 @compiled
 def new_tile(outputs: int) -> Array:
-    """A tile of zeros with a multiple of four lines."""
-    # Lines of exactly TILE values would all compete for the same places in the cache.
-    return np.zeros(((outputs + 3) // 4 * 4, TILE + 8))
+    """An empty tile with a multiple of four lines. The spare lines hold zeros."""
+    # Lines start on a cache line. At exactly TILE long they would compete for places in the cache.
+    lines, length = (outputs + 3) // 4 * 4, TILE + 8
+    room = np.empty(lines * length + 8)
+    first = -np.int64(room.ctypes.data) % 64 // 8
+    for i in range(first + outputs * length, len(room)):
+        room[np.uint64(i)] = 0
+    return room[first : first + lines * length].reshape(lines, length)
 
 # %% ../../nbs/engine/02_tiles.ipynb #2ff51712
 @compiled
@@ -62,7 +67,8 @@ def measure(tile: Array, count: int, centers: Array, which: int, squared: Array)
 @compiled
 def new_contest() -> tuple[Array, Array, Array, Array]:
     """Room for each row's winner, and its squared distance to winner, runner-up and challenger."""
-    return np.zeros(TILE, np.int64), np.zeros(TILE), np.zeros(TILE), np.zeros(TILE)
+    lines = new_tile(np.int64(4))  # type: ignore[arg-type]
+    return lines[0], lines[1], lines[2], lines[3]
 
 
 @compiled
@@ -104,7 +110,7 @@ def label_rows(
                 return False
             for i in range(count):
                 so_far = found[i] if level else 0
-                found[i] = so_far + (winner[i] if so_far == level * step else 0)
+                found[i] = so_far + (np.int32(winner[i]) if so_far == level * step else 0)
         for i in range(count if len(squared) else 0):
             squared[first + i] = best[i]
     return True

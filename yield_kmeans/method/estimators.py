@@ -115,10 +115,11 @@ class YieldKMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixi
     def fit(self, X: Any, y: Any = None) -> Self:
         """Cluster the rows of `X`."""
         rows = _start_fit(self, X)
-        seeds = _seeds(self, rows)
+        k, seeds = int(self.n_clusters), _other_seeds(self, rows)
         if self.refine:
-            result, within = search(rows, seeds, self.max_iter, self.tol)
+            result, within = search(rows, k, seeds, self.max_iter, self.tol)
         else:
+            seeds = importance_seeds(rows, k) if seeds is None else seeds
             result = converge(rows, seeds, self.max_iter, self.tol)
             within = variances(rows, result)
         _warn_unless(result.converged, _UNSETTLED)
@@ -126,7 +127,7 @@ class YieldKMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixi
         self.labels_ = rows.per_row(swept_labels, result.centers.copy())
         self.inertia_ = squared_error(result, within)
         self.importance_ = pooled_deviation(result.means, within, result.counts)
-        self._n_features_out = len(seeds)
+        self._n_features_out = k
         return self
 
     def predict(self, X: Any) -> Any:
@@ -145,8 +146,9 @@ class YieldKMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixi
         counts = cluster_means(rows, centers)[1]
         return -float((counts[:, None] * cluster_variances(rows, centers, centers)).sum())
 
-# %% ../../nbs/method/08_estimators.ipynb #696e0b89
-def _seeds(model: YieldKMeans, rows: Rows) -> Array:
+# %% ../../nbs/method/08_estimators.ipynb #96e82a90
+def _other_seeds(model: YieldKMeans, rows: Rows) -> Array | None:
+    """The seeds that `init` asks for, or `None` for the importance rule."""
     init, k = model.init, int(model.n_clusters)
     if not isinstance(init, str):
         if np.shape(init) != (k, rows.outputs):
@@ -158,7 +160,7 @@ def _seeds(model: YieldKMeans, rows: Rows) -> Array:
         return random_seeds(rows, k, int(check_random_state(model.random_state).randint(2**31 - 1)))
     if init != "importance":
         raise ValueError(f'init must be "importance", "random" or an array, not {init!r}.')
-    return importance_seeds(rows, k)
+    return None
 
 # %% ../../nbs/method/08_estimators.ipynb #4e58d19e
 class HierarchicalYieldKMeans(ClusterMixin, BaseEstimator):  # type: ignore[misc]

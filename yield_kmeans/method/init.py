@@ -17,7 +17,7 @@ import numpy as np
 from ..engine.blocks import Rows, as_rows
 from ..engine.compile import Array
 from ..engine.picks import draw_distinct, farthest, greatest
-from ..engine.ranks import contenders
+from ..engine.ranks import Bins, bin_rows, contenders
 from ..engine.sweep import cluster_means, cluster_variances
 
 # %% ../../nbs/method/01_init.ipynb #d694748c
@@ -70,12 +70,12 @@ def importance_order(X: Any) -> Array:
         rows.order = np.argsort(-np.ldexp(np.rint(digits * 2**36), exponent), kind="stable")
     return rows.order
 
-# %% ../../nbs/method/01_init.ipynb #7474aca4
-def _best_rows(rows: Rows, ranked: Array, wanted: int, taken: Array) -> list[Array]:
+# %% ../../nbs/method/01_init.ipynb #f8f0d96a
+def _best_rows(rows: Rows, bins: Bins, ranked: Array, wanted: int, taken: Array) -> list[Array]:
     """The best untaken row for each of the first `wanted` outputs of `ranked`."""
     best: dict[int, tuple[Any, ...]] = {}
     order = importance_order(rows)
-    for found, scores in contenders(rows, ranked, wanted, taken):
+    for found, scores in contenders(rows, bins, ranked, wanted, taken):
         for place, score in enumerate(scores.T):
             top = score.max()
             row = greatest(found[score == top], order)
@@ -92,12 +92,12 @@ def importance_seeds(
     """`k` starting centroids, chosen by the importance rule."""
     rows = as_rows(X)
     order = importance_order(rows)
-    ranked, seeds = order[skip:], list[Any]()
+    ranked, bins, seeds = order[skip:], bin_rows(rows), list[Any]()
     while len(seeds) < k:
         taken, done = np.array(seeds).reshape(-1, rows.outputs), len(seeds)
         if done < len(ranked):
             in_turn = np.concatenate([ranked[done:], ranked[:done]])
-            offers = _best_rows(rows, in_turn, min(k, len(ranked)) - done, taken)
+            offers = _best_rows(rows, bins, in_turn, min(k, len(ranked)) - done, taken)
         else:
             offers = [] if (row := farthest(rows, taken, order)) is None else [row.tolist()]
         if not offers:

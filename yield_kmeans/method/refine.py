@@ -24,7 +24,7 @@ from yield_kmeans.method.converge import (
     swept_labels,
     variances,
 )
-from .init import TooFewRows
+from .init import TooFewRows, importance_seeds
 
 # %% ../../nbs/method/07_refine.ipynb #eef938b1
 def merge_costs(centers: Array, counts: Array) -> Array:
@@ -65,15 +65,18 @@ def _jumps(
 ) -> list[Array]:
     """Centroids worth trying, best first. `known` keeps the halves of unchanged clusters."""
     errors, found = result.counts * within.sum(axis=1), []
-    for cluster in np.flatnonzero(
-        errors > merge_costs(result.means, result.counts).min() / 2
-    ).tolist():
+    enough = merge_costs(result.means, result.counts).min() / 2
+    for cluster in np.argsort(-errors, kind="stable").tolist():
+        if errors[cluster] <= enough:
+            break
         key = result.means[cluster].tobytes()
         try:
             known[key] = known.get(key) or split(rows, result, within, cluster)
         except TooFewRows:  # its rows differ by too little to measure
             continue
         found.append(jump(result, cluster, known[key]))
+        if found[-1][0] > 2 * found[-1][1]:  # a clear gain: look no further
+            break
     found.sort(key=lambda option: option[1] - option[0])
     return [centers for gain, cost, centers in found if gain > cost / 2]
 
@@ -102,15 +105,21 @@ def _size(block: Block) -> int:
     return block.size
 
 
-def search(X: Any, seeds: Array, max_iter: int = 300, tol: float = 0.0) -> tuple[Clustering, Array]:
-    """Converge from `seeds` and refine. Return the result and its `variances`."""
-    rows, size, error = as_rows(X), 4096 + 256 * len(seeds), -np.inf
+def search(
+    X: Any,
+    k: int,
+    seeds: Array | None = None,  # by default, by importance
+    max_iter: int = 300,
+    tol: float = 0.0,
+) -> tuple[Clustering, Array]:
+    """Converge and refine. Return the result and its `variances`."""
+    rows, size, error = as_rows(X), 4096 + 256 * k, -np.inf
     total = sum(rows.map(_size))
     if total > 4 * size and (drawn := draw_sample(rows, total, size)) is not None:
-        with suppress(TooFewRows):
-            result, within = search(drawn, seeds, max_iter, tol)
+        with suppress(ValueError):  # too few rows, or a bad cell that the whole table must locate
+            result, within = search(drawn, k, seeds, max_iter, tol)
             seeds, error = result.centers, squared_error(result, within) / len(drawn)
-    result = converge(rows, seeds, max_iter, tol)
+    result = converge(rows, importance_seeds(rows, k) if seeds is None else seeds, max_iter, tol)
     within = variances(rows, result)
     if squared_error(result, within) / total <= 1.1 * error:
         return result, within

@@ -44,7 +44,7 @@ def _days(table: pd.DataFrame, routes: Routes) -> Days:
     total = feeds.sum(axis=1, keepdims=True)
     outputs = yields.T[_metered(routes)].T * total
     return Days(feeds, outputs, labels).pick(
-        (labels >= 0) & (total[:, 0] > 0) & np.isfinite(total[:, 0])
+        np.flatnonzero((labels >= 0) & (total[:, 0] > 0) & np.isfinite(total[:, 0]))
     )
 
 # %% ../../nbs/model/03_fit.ipynb #a7cdf78e
@@ -98,7 +98,8 @@ def fit_yield_model(
     with progress(data, steps=2) as start:
         start("fitting")
         table = as_table(data, routes.columns)
-        table = table.iloc[time_order(times_of(table))]
+        if not (times := times_of(table)).is_monotonic_increasing:
+            table = table.iloc[time_order(times)]
         if not len((days := _days(table, routes)).labels):
             raise ValueError("No day of this history is on any of the routes.")
         weights, loose = _fit_routes(days, routes)

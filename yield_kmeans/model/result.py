@@ -41,9 +41,9 @@ class Days(NamedTuple):
     outputs: Array
     labels: Array
 
-    def pick(self, which: Any) -> Days:
-        """Some of the days."""
-        return Days(self.feeds[which], self.outputs[which], self.labels[which])
+    def pick(self, places: Array) -> Days:
+        """The days at these positions."""
+        return Days(*(values.T.take(places, axis=-1).T for values in self))  # stored by column
 
 
 def amounts(weights: Array, feeds: Array, labels: Array) -> Array:

@@ -15,17 +15,15 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist
 
-from ..engine.blocks import as_rows
 from ..engine.compile import Array
 from ..method.assign import assign
-from ..method.init import TooFewRows, importance_seeds
+from ..method.init import TooFewRows
 from ..method.refine import search
 from .valleys import DISTINCT, weakest_valley
 
-# %% ../../nbs/routes/02_count.ipynb #3d9608f0
+# %% ../../nbs/routes/02_count.ipynb #31ab9eff
 def _k_means(days: Array, k: int) -> Array:
-    rows = as_rows(days)
-    return search(rows, importance_seeds(rows, k))[0].centers
+    return search(days, k)[0].centers
 
 # %% ../../nbs/routes/02_count.ipynb #1c081204
 def _weigh(days: Array, centers: Array) -> tuple[float, Array]:

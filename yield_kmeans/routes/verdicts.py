@@ -13,10 +13,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from ..engine.blocks import LARGEST, Block, as_rows
-from ..engine.compile import Array, kernel
-from ..engine.tiles import EVERY_ROW, TILE, load, measure, new_tile
+from ..engine.compile import Array
 from ..history.yields import add_up
 from ..method.predict import walk_levels
 
@@ -70,30 +70,23 @@ class Verdicts(NamedTuple):
     distance: Array
     margin: Array
 
-# %% ../../nbs/routes/03_verdicts.ipynb #3494befb
-@kernel
-def _check(
-    X: Array, centers: Array, tolerances: Array, labels: Array, distance: Array, margin: Array
-) -> None:
-    tile, squared, own, other = new_tile(X.shape[1]), np.empty(TILE), np.empty(TILE), np.empty(TILE)
-    for first in range(0, len(X), TILE):
-        count, found = min(TILE, len(X) - first), labels[first:]
-        load(X, EVERY_ROW, first, count, tile)
-        for c in range(len(centers)):
-            measure(tile, count, centers, c, squared)
-            for i in range(count):
-                rival = other[i] if c else np.inf
-                own[i] = squared[i] if found[i] == c else own[i]
-                other[i] = rival if found[i] == c else min(rival, squared[i])
-        for i in range(count):
-            c, total, inside = max(found[i], 0), 0.0, found[i] >= 0
-            for j in range(X.shape[1]):
-                total += tile[j, i] - centers[c, j]
-                inside &= abs(tile[j, i] - centers[c, j]) <= tolerances[c, j]
-            inside &= abs(total) <= tolerances[c, -1]
-            found[i] = c if inside else -1
-            distance[first + i] = np.sqrt(own[i]) if inside else np.nan
-            margin[first + i] = np.sqrt(other[i]) - distance[first + i]
+# %% ../../nbs/routes/03_verdicts.ipynb #1fa0fc99
+def _check(days: Array, rules: Rules, labels: Array, distance: Array, margin: Array) -> None:
+    """Withdraw the labels of days beyond their limits, and fill in the distances."""
+    off, limits = (
+        days.T - rules.centers.T.take(labels, axis=1),
+        rules.tolerances.T.take(labels, axis=1),
+    )
+    inside = (
+        (labels >= 0)
+        & (np.abs(off) <= limits[:-1]).all(axis=0)
+        & (np.abs(add_up(off)) <= limits[-1])
+    )
+    distances, own = cdist(rules.centers, days), (labels, np.arange(len(days)))
+    distance[:] = np.where(inside, distances[own], np.nan)
+    distances[own] = np.inf
+    margin[:] = distances.min(axis=0) - distance
+    labels[~inside] = -1
 
 # %% ../../nbs/routes/03_verdicts.ipynb #1efbbf82
 def judge(
@@ -102,14 +95,18 @@ def judge(
     rules: Rules,
 ) -> Verdicts:
     """The verdict on each day."""
-    verdicts = Verdicts(np.empty(0, np.int32), np.empty(len(yields)), np.empty(len(yields)))
-    if len(yields):
-        rows = as_rows(yields)
-        verdicts = verdicts._replace(labels=walk_levels(rows, rules.levels))
-        verdicts.labels[~usable] = -1
+    if not len(yields):
+        return Verdicts(np.empty(0, np.int32), np.empty(0), np.empty(0))
+    rows, step = as_rows(yields), 2**17 // max(rules.centers.shape) + 1
+    verdicts = Verdicts(
+        walk_levels(rows, rules.levels), np.empty(len(yields)), np.empty(len(yields))
+    )
+    verdicts.labels[~usable] = -1
 
-        def check(block: Block) -> None:
-            _check(block.X, rules.centers, rules.tolerances, *map(block.part_of, verdicts))
+    def check(block: Block) -> None:
+        for first in range(0, block.size, step):
+            piece = slice(first, first + step)
+            _check(block.X[piece], rules, *(block.part_of(column)[piece] for column in verdicts))
 
-        rows.map(check)
+    rows.map(check)
     return verdicts
