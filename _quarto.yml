@@ -9,6 +9,9 @@ format:
     toc: true
     html-math-method: mathml  # needs no script from elsewhere
     code-overflow: scroll
+    grid:
+      body-width: 900px
+      margin-width: 200px
 
 filters: [readme-links.lua]
 

@@ -39,6 +39,14 @@ def use_exported_module(notebook: nbformat.NotebookNode) -> None:
     ]
 
 
+def drop_widgets(notebook: nbformat.NotebookNode) -> None:
+    """Controls work only with a kernel, so they are not stored."""
+    notebook.metadata.pop("widgets", None)
+    for cell in notebook.cells:
+        if any("widget" in kind for output in cell.get("outputs", []) for kind in output.get("data", {})):
+            cell.outputs = []
+
+
 def run(path: Path, save: bool, coverage: bool) -> bool:
     notebook, start = nbformat.read(path, as_version=4), time.perf_counter()
     if coverage:
@@ -53,7 +61,7 @@ def run(path: Path, save: bool, coverage: bool) -> bool:
         print(f"FAILED {path}\n{error}", flush=True)
         return False
     if save:
-        notebook.metadata.pop("widgets", None)  # controls work only with a kernel
+        drop_widgets(notebook)
         nbformat.write(notebook, path)
     print(f"ok {time.perf_counter() - start:5.1f} s  {path}", flush=True)
     return True
