@@ -105,19 +105,18 @@ def hierarchical(X: Any, k: int) -> dict[str, Any]:
 
 
 def predicting(X: Any, k: int, start: np.ndarray) -> list[dict[str, Any]]:
-    ours = YieldKMeans(k, init=start, refine=False, max_iter=MOST_ROUNDS).fit(X)
-    peers = {
-        "scikit-learn": KMeans(k, init=start).fit(X[:2000]),
-        "intelex": IntelKMeans(k, init=start).fit(X[:2000]),
-    }
-    for peer in peers.values():
-        peer.cluster_centers_ = ours.cluster_centers_
+    """All four predict with the centroids of intelex, whose model cannot be given others."""
+    intel, ours, plain = IntelKMeans(k, init=start), YieldKMeans(k), KMeans(k, init=start)
+    for model in (intel, ours, plain):
+        model.fit(X[:2000])
+    ours.cluster_centers_ = plain.cluster_centers_ = intel.cluster_centers_
+    peers = {"scikit-learn": plain, "intelex": intel}
     index = faiss.IndexFlatL2(X.shape[1])
     index.add(ours.cluster_centers_.astype(np.float32))
     ways = {name: model.predict for name, model in ({"ours": ours} | peers).items()}
     ways["faiss"] = lambda rows: index.search(np.ascontiguousarray(rows, np.float32), 1)[1][:, 0]
     for name, way in ways.items():
-        assert np.mean(way(X) == ours.labels_) > 0.999, f"{name} predicts differently"
+        assert np.mean(way(X) == ours.predict(X)) > 0.999, f"{name} predicts differently"
     batches = {"predict all": X, "predict one": X[:1]}
     return [
         race(task, {name: partial(way, rows) for name, way in ways.items()})

@@ -43,7 +43,11 @@ def drop_widgets(notebook: nbformat.NotebookNode) -> None:
     """Controls work only with a kernel, so they are not stored."""
     notebook.metadata.pop("widgets", None)
     for cell in notebook.cells:
-        if any("widget" in kind for output in cell.get("outputs", []) for kind in output.get("data", {})):
+        if any(
+            "widget" in kind
+            for output in cell.get("outputs", [])
+            for kind in output.get("data", {})
+        ):
             cell.outputs = []
 
 

@@ -67,7 +67,7 @@ def measure(tile: Array, count: int, centers: Array, which: int, squared: Array)
 @compiled
 def new_contest() -> tuple[Array, Array, Array, Array]:
     """Room for each row's winner, and its squared distance to winner, runner-up and challenger."""
-    lines = new_tile(np.int64(4))  # type: ignore[arg-type]
+    lines = new_tile(np.int64(4))
     return lines[0], lines[1], lines[2], lines[3]
 
 

@@ -20,7 +20,8 @@ from ..history.yields import to_yields
 from .result import BACKTEST, Days, YieldModel, amounts
 from .solve import conserving_matrix
 from ..routes.find import find_routes
-from ..routes.result import Routes
+from ..routes.result import Routes, load_routes
+from ..routes.saving import FilePath
 from ..routes.verdicts import judge, usable_days
 from ..show.plots import thinned
 from ..show.progress import progress
@@ -36,16 +37,12 @@ def _days(table: pd.DataFrame, routes: Routes) -> Days:
     labels = judge(
         yields, usable_days(yields, throughput, routes.rules.running), routes.rules
     ).labels
-    if missing := [name for name in routes.basis.feeds if name not in table.columns]:
-        raise ValueError(f"The model needs feed {missing[0]!r}, which this table lacks.")
     feeds = np.array(
         [numbers(table[name]) for name in routes.basis.feeds] or [np.ones(len(table))]
     ).T
-    total = feeds.sum(axis=1, keepdims=True)
-    outputs = yields.T[_metered(routes)].T * total
-    return Days(feeds, outputs, labels).pick(
-        np.flatnonzero((labels >= 0) & (total[:, 0] > 0) & np.isfinite(total[:, 0]))
-    )
+    with np.errstate(all="ignore"):  # on days that are set aside
+        outputs = (yields.T[_metered(routes)] * feeds.sum(axis=1)).T
+    return Days(feeds, outputs, labels).pick(np.flatnonzero(labels >= 0))
 
 # %% ../../nbs/model/03_fit.ipynb #a7cdf78e
 def _check_balance(days: Days, name: str) -> None:
@@ -90,9 +87,10 @@ def _backtest(table: pd.DataFrame, routes: Routes) -> tuple[Array, str]:
 # %% ../../nbs/model/03_fit.ipynb #883f6bea
 def fit_yield_model(
     data: Any,  # a history, in any form that `find_routes` takes
-    routes: Routes,
+    routes: Routes | FilePath,  # the routes, or their saved file
 ) -> YieldModel:
     """Fit a mass-conserving matrix for each route, and backtest the idea."""
+    routes = routes if isinstance(routes, Routes) else load_routes(routes)
     names, feeds = routes.names, routes.basis.feeds or ["feed"]
     outputs = [routes.basis.outputs[j] for j in _metered(routes)]
     with progress(data, steps=2) as start:

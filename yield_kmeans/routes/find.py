@@ -37,6 +37,8 @@ def _check_options(k: int | None, method: str) -> None:
 
 def _remarks(fit: Fit, k: int | None) -> list[str]:
     found, remarks = len(fit.rules.centers), []
+    if k is None and len(fit.verdicts.labels) < 50:
+        remarks.append("So short a history can hide routes. Give `k=` if you know their number.")
     if k and found < k:
         remarks.append(f"The hierarchical method stopped at {found} of {k} routes.")
     if fit.flat_gain > 0.2:
@@ -69,9 +71,7 @@ def find_routes(
         running = running_range(throughput)
         start("clustering")
         usable = usable_days(yields, throughput, running)
-        fit = fit_rules(
-            yields, usable, throughput, running, k, basis.shares, method == "hierarchical"
-        )
+        fit = fit_rules(yields, usable, throughput, running, basis, k, method == "hierarchical")
         start("labelling")
         names, labels = name_routes(fit.rules.centers, basis.outputs), fit.verdicts.labels
         if earlier:

@@ -20,7 +20,8 @@ from ..engine.compile import Array
 from ..engine.counts import TooFewRows
 from ..engine.picks import tickets
 from ..history.limits import LIMITS
-from ..history.screen import trusted
+from ..history.screen import stuck, trusted
+from ..history.yields import Basis
 from ..method.assign import assign
 from ..method.converge import converge
 from ..method.hierarchical import split_levels
@@ -44,6 +45,14 @@ def _some_days(yields: Array, usable: Array, throughput: Array) -> Array:
             places = low
     places = places[np.lexsort([throughput[places], drawn[places]])]
     return places[:: max(round(len(places) / _SOME), 1)]
+
+
+def _trusted_days(days: Array, throughput: Array, basis: Basis) -> Array:
+    readings = days * throughput[:, None] if basis.units == "amounts" else days
+    with np.errstate(over="ignore"):
+        live = ~stuck(readings.astype(np.float32))  # which forgives the division's rounding
+    kept: Array = days[live][trusted(days[live], throughput[live] if basis.shares else None)]
+    return kept
 
 # %% ../../nbs/routes/06_fit.ipynb #d7900ca5
 def _in_order(centers: Array, days: Array) -> Array:
@@ -82,13 +91,13 @@ def fit_rules(
     usable: Array,
     throughput: Array,
     running: Array,
+    basis: Basis,
     k: int | None,
-    shares: bool = False,
     hierarchical: bool = False,
 ) -> Fit:
     """Learn the routes, and judge every day by them."""
     some = _some_days(yields, usable, throughput)
-    days = yields[some][trusted(yields[some], throughput[some] if shares else None)]
+    days = _trusted_days(yields[some], throughput[some], basis)
     try:
         found, evidence = (candidate(days, k), None) if k else count_routes(days, LIMITS["routes"])
     except TooFewRows as cause:

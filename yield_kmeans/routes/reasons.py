@@ -28,12 +28,15 @@ Reason: TypeAlias = tuple[str, Any, Any]
 def _from_readings(raw: Array, throughput: Array, basis: Basis, rules: Rules) -> list[Reason]:
     gaps, least, outputs = ~np.isfinite(raw), rules.running[0], len(basis.outputs)
     raw = np.where(gaps, 0, raw)
-    made, has_feed = np.abs(raw[:, :outputs]).sum(axis=1), raw.shape[1] > outputs
+    made: Any = np.abs(raw[:, :outputs]).sum(axis=1)
+    has_feed = bool(basis.feeds)
     quiet, total = (
         (np.abs(raw) < least).all(axis=1) & ~(throughput >= least),
         rules.centers.sum(axis=1),
     )
-    if basis.units == "percent":  # a day typed as fractions is small too
+    if has_feed and basis.units != "amounts":  # yields may be held at their last values
+        quiet, made = (np.abs(raw[:, outputs:]) < least).all(axis=1) & (throughput < least), np.inf
+    elif basis.units == "percent":  # a day typed as fractions is small too
         quiet &= np.abs(raw - rules.centers.mean(axis=0)).sum(axis=1) > 0.3 * total.min()
     return [
         ("gap: no readings", gaps.all(axis=1), 0),
@@ -50,8 +53,8 @@ def _from_readings(raw: Array, throughput: Array, basis: Basis, rules: Rules) ->
         ),
     ]
 
-# %% ../../nbs/routes/04_reasons.ipynb #0ac2ab45
-def _from_yields(yields: Array, too_much: Array, basis: Basis, rules: Rules) -> list[Reason]:
+# %% ../../nbs/routes/04_reasons.ipynb #1f051e6f
+def _from_yields(yields: Array, throughput: Array, basis: Basis, rules: Rules) -> list[Reason]:
     route, each = walk_levels(yields, rules.levels), np.arange(len(yields))
     off, found = yields - rules.centers[route], mend(yields, rules.centers, basis.shares)
     beyond = np.abs(off) > rules.tolerances[route, :-1]
@@ -63,7 +66,11 @@ def _from_yields(yields: Array, too_much: Array, basis: Basis, rules: Rules) -> 
     usual = rules.centers[route, found.output]
     if basis.shares:  # with no balance to check, only a gross change points to the meter
         meter &= (reading > 1.5 * usual) | (reading < 0.5 * usual)
+    load = throughput / np.sqrt(2 * rules.running.prod())  # over the usual throughput
+    by_feed = scaled & bool(basis.feeds) & (np.abs(load * found.factor - 1) < np.abs(load - 1) / 2)
     return [
+        ("meter fault: the feed reads too high", by_feed & (found.factor < 1), 0),
+        ("meter fault: the feed reads too low", by_feed, 0),
         (
             "wrong unit: all outputs are off by one large factor",
             scaled & ((found.factor > 8) | (found.factor < 1 / 8)),
@@ -73,7 +80,11 @@ def _from_yields(yields: Array, too_much: Array, basis: Basis, rules: Rules) -> 
         ("dead meter: {} reads zero", meter & (np.abs(reading) <= 0.02 * usual), found.output),
         ("meter fault: {} reads too high", meter & (reading > usual), found.output),
         ("meter fault: {} reads too low", meter, found.output),
-        ("wrong unit or spike: throughput is far above the usual", too_much, 0),
+        (
+            "wrong unit or spike: throughput is far above the usual",
+            throughput > rules.running[1],
+            0,
+        ),
         ("unlike any route: {} is too high", odd & (off[each, worst] > 0), worst),
         ("unlike any route: {} is too low", odd, worst),
         ("out of balance: the outputs add up to too much", off.sum(axis=1) > 0, 0),
@@ -95,7 +106,7 @@ def _give(options: list[Reason], names: list[Any], wording: dict[str, int]) -> A
 
 def reasons(table: pd.DataFrame, basis: Basis, rules: Rules) -> tuple[Array, list[str]]:
     """For rows that were set aside: a code for each, and the wording of each code."""
-    names = basis.outputs + (basis.feeds if basis.units == "amounts" else [])
+    names = basis.outputs + basis.feeds
     codes, wording, step = (
         np.empty(len(table), np.int32),
         dict[str, int](),
@@ -110,9 +121,8 @@ def reasons(table: pd.DataFrame, basis: Basis, rules: Rules) -> tuple[Array, lis
         with np.errstate(all="ignore"):
             found[:] = _give(_from_readings(raw, throughput, basis, rules), names, wording)
             if (rest := found < 0).any():
-                odd, too_much = (
-                    np.nan_to_num(yields[rest]).clip(-1e50, 1e50),
-                    throughput[rest] > rules.running[1],
+                odd = np.nan_to_num(yields[rest]).clip(-1e50, 1e50)
+                found[rest] = _give(
+                    _from_yields(odd, throughput[rest], basis, rules), names, wording
                 )
-                found[rest] = _give(_from_yields(odd, too_much, basis, rules), names, wording)
     return codes, list(wording)

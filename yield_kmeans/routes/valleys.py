@@ -39,29 +39,28 @@ def _rounding(days: Array) -> float:
     return next(steps, 0.0)
 
 
-def _is_changeover(days: Array, ends: list[Array], start: Array, end: Array) -> bool:
-    place, center = _along(days, start, end), days.mean(axis=0)
-    aside = np.linalg.norm(center - start - place.mean() * (end - start)) / np.linalg.norm(
-        end - start
+def _is_blend(center: Array, larger: Array) -> bool:
+    """Whether `center` is close to a weighted average of the `larger` centroids."""
+    middle = larger.mean(axis=0)
+    weights = np.linalg.lstsq((larger - middle).T, center - middle, rcond=1e-6)[0] + 1 / len(larger)
+    weights = weights.clip(0) / weights.clip(0).sum()
+    return bool(
+        np.linalg.norm(center - weights @ larger)
+        < 0.3 * np.linalg.norm(center - larger, axis=1).min()
     )
-    blur = max(_along(route, start, end).std() for route in ends)
-    return bool(0.1 < place.mean() < 0.9 and aside < 0.15 and place.std() > 1.25 * blur)
 
 # %% ../../nbs/routes/01_valleys.ipynb #aef5167c
 def weakest_valley(days: Array, centers: Array) -> tuple[float, int, int]:
     """The highest valley ratio between any two clusters, and which two. A false valley counts as 1."""
     labels, step, worst = assign(days, centers), _rounding(days), (0.0, 0, 0)
-    members = [days[labels == c] for c in range(len(centers))]
+    sizes = np.bincount(labels, minlength=len(centers))
     for a, b in combinations(range(len(centers)), 2):
-        ends, line, ratio = [members[a], members[b]], (centers[a], centers[b]), 1.0
-        if (
-            min(map(len, ends)) > company(len(days))
-            and np.linalg.norm(line[0] - line[1]) > 2.5 * step
-        ):
-            ratio = valley(_along(np.concatenate(ends), *line))
-            for c, between in enumerate(members):
-                small = c not in (a, b) and 0 < 4 * len(between) < sum(map(len, ends))
-                if small and _is_changeover(between, ends, *line):
-                    worst = max(worst, (1.0, min(a, c), max(a, c)))
+        (few, many), line, ratio = sorted(sizes[[a, b]]), (centers[a], centers[b]), 1.0
+        closest = max(2.5 * step, 0.03 if 5 * few < many else 0)
+        if few > company(len(days)) and np.abs(line[0] - line[1]).max() > closest:
+            ratio = valley(_along(days[(labels == a) | (labels == b)], *line))
+            larger = centers[sizes > 2 * few]
+            if 2 * few < many and _is_blend(centers[a if sizes[a] == few else b], larger):
+                ratio = max(ratio, 1.0)
         worst = max(worst, (ratio, a, b))
     return worst
