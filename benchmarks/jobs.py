@@ -124,19 +124,28 @@ def whole_process(folder: Path) -> list[dict[str, object]]:
 
 def fit_memory() -> list[dict[str, object]]:
     """Extra memory in `fit`, over the size of the input."""
+    X = np.ascontiguousarray(simulated_unit(seed=11, k=12, days=2_000_000).history)
+    tables = {
+        "array, 4 outputs": X[:, :4].copy(),
+        "array, 12 outputs": X,
+        "DataFrame in one piece": pd.DataFrame(X),
+        "DataFrame in separate columns": pd.DataFrame(dict(enumerate(X.T.copy())), copy=False),
+    }
+    models = {
+        "default": yk.YieldKMeans(4),
+        "refine=False": yk.YieldKMeans(4, refine=False),
+        "hierarchical": yk.HierarchicalYieldKMeans(4),
+    }
     results = []
-    for outputs in (4, 12):
-        unit = simulated_unit(seed=11, k=outputs, days=2_000_000).history
-        X = np.ascontiguousarray(unit.iloc[:, :outputs])
-        for model in (
-            yk.YieldKMeans(4),
-            yk.YieldKMeans(4, refine=False),
-            yk.HierarchicalYieldKMeans(4),
-        ):
-            extra = peak_megabytes(partial(model.fit(X).fit, X)) * 1e6 / X.nbytes
-            results.append(
-                {"model": repr(model), "outputs": outputs, "extra / input": round(extra, 2)}
-            )
+    for kind, table in tables.items():
+        peaks = {
+            name: peak_megabytes(partial(model.fit(table).fit, table))
+            for name, model in models.items()
+        }
+        results.append(
+            {"input": kind}
+            | {name: round(peak / (table.size * 8e-6), 2) for name, peak in peaks.items()}
+        )
     return results
 
 

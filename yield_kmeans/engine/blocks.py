@@ -11,6 +11,7 @@ __all__ = ['LARGEST', 'Block', 'refuse', 'block_labels', 'Rows', 'as_rows', 'as_
 # %% ../../nbs/engine/04_blocks.ipynb #75fd545e
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from time import perf_counter
 from typing import Any, NoReturn
 
 import numpy as np
@@ -90,6 +91,7 @@ class Rows:
     """A table in memory, cut into a block for each thread."""
 
     order: Array | None = None  # the outputs by falling importance, once known
+    quick: Any = None  # work that was last done in less time than threads take to wake
 
     def __init__(self, blocks: Sequence[Any], outputs: int) -> None:
         self.blocks, self.outputs = blocks, outputs
@@ -98,7 +100,13 @@ class Rows:
         """`work(block, *args)` for every block."""
         if len(self.blocks) == 1:
             return [work(self.blocks[0], *args)]
-        return in_threads(lambda block: work(block, *args), self.blocks)
+        start = perf_counter()
+        if self.quick is work:
+            results = [work(block, *args) for block in self.blocks]
+        else:
+            results = in_threads(lambda block: work(block, *args), self.blocks)
+        self.quick = work if perf_counter() - start < 150e-6 else None
+        return results
 
     def per_row(self, work: Callable[..., Array], *args: Any) -> Array:
         """The arrays that `work` gives for the blocks, end to end."""

@@ -28,7 +28,7 @@ def _choose_bins(rows: Rows) -> tuple[Array, Array, int]:
     glimpses, sizes = zip(*rows.map(_glimpse, 256 // len(rows.blocks) + 2), strict=True)
     some = np.sort(np.concatenate(glimpses), axis=0)
     low, high = some[len(some) // 32], some[-1 - len(some) // 32]
-    bins = min(max(sum(sizes) // 16, 2), 1024)
+    bins = min(max(sum(sizes) // 16, 2), 2048)
     return low - (high - low) / 2, 0.5 / np.maximum(high - low, 1e-100), bins
 
 
@@ -100,7 +100,7 @@ def _is_taken(tile: Array, i: int, taken: Array) -> bool:
 # %% ../../nbs/engine/06_ranks.ipynb #b07ef956
 @kernel
 def _sift(
-    X: Array, rows: Array, keep: Array, bar: Array,
+    X: Array, rows: Array, keep: Array, bar: Array, hopefuls: Array,
     start: Array, scale: Array, bounds: Array, ranked: Array, wanted: int, taken: Array,
 ) -> None:  # fmt: skip
     tile, found = new_tile(X.shape[1]), np.empty(TILE, np.uint32)
@@ -124,17 +124,21 @@ def _sift(
             for i in range(count if hopeful else 0):
                 if own[place, i] - low[i] >= bar[place] and not _is_taken(tile, i, taken):
                     keep[first + i] = True
+                    hopefuls[place] = first + i if hopefuls[place] == -1 else -2
                     bar[place] = max(bar[place], own[place, i] - high[i])
 
 # %% ../../nbs/engine/06_ranks.ipynb #1c4126e0
-def _shortlist(block: Block, page: slice, bar: Array, *scoring: Any) -> tuple[Array, Array, int]:
-    """A page of the block's rows that could win, the bar that they set, and their number."""
+def _shortlist(
+    block: Block, page: slice, bar: Array, *scoring: Any
+) -> tuple[Array, Array, int, Array | None]:
+    """A page of the rows that could win, their bar, their number, and the winners if that is plain."""
     bar = bar.copy()
     for _ in range(2):
-        keep = np.zeros(block.size, np.bool_)
-        _sift(block.X, block.rows, keep, bar, *scoring)
-        block = block.where(keep)
-    return block.take(np.arange(block.size)[page]), bar, block.size
+        keep, hopefuls = np.zeros(block.size, np.bool_), np.full(len(bar), -1)
+        _sift(block.X, block.rows, keep, bar, hopefuls, *scoring)
+        sifted, block = block, block.where(keep)
+    winners = sifted.take(hopefuls) if hopefuls.min() >= 0 else None
+    return block.take(np.arange(block.size)[page]), bar, block.size, winners
 
 # %% ../../nbs/engine/06_ranks.ipynb #c12d2bd6
 def _count_below(block: Block, shortlist: Array) -> Array:
@@ -160,16 +164,21 @@ def contenders(
     wanted: int,  # find the best rows for this many of them, from the first
     taken: Array,  # rows equal to these are out
 ) -> Iterator[tuple[Array, Array]]:
-    """Batches of rows, with their scores, that include every best-scoring row."""
+    """Batches of rows, with scores that are highest for exactly the best-scoring rows."""
     scoring = *bins, ranked, wanted, taken
     first, step, longest = 0, _PAGE // len(rows.blocks) + 1, 1
     while first < longest:
         page, no_bar = slice(first, first + step), np.full(wanted, -np.inf)
-        lists, bars, sizes = zip(*rows.map(_shortlist, page, no_bar, *scoring), strict=True)
+        lists, bars, sizes, plain = zip(*rows.map(_shortlist, page, no_bar, *scoring), strict=True)
         shortlist, first, longest = np.concatenate(lists), first + step, max(sizes)
+        winners = plain[0]
         if len(lists) > 1:  # one block's bar can rule out another's rows
             together = Block.of(shortlist)
-            shortlist = _shortlist(together, slice(None), np.max(bars, axis=0), *scoring)[0]
-        if len(shortlist):
+            shortlist, *_, winners = _shortlist(
+                together, slice(None), np.max(bars, axis=0), *scoring
+            )
+        if winners is not None and longest <= step:
+            yield winners, np.eye(wanted)
+        elif len(shortlist):
             ranks = np.sum(rows.map(_count_below, shortlist), axis=0)[:, ranked] + 1
             yield shortlist, 2 * ranks[:, :wanted] - ranks.sum(axis=1, keepdims=True)
