@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 import tracemalloc
+import warnings
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -151,6 +152,7 @@ def fit_memory() -> list[dict[str, object]]:
 
 if __name__ == "__main__":
     plt.switch_backend("agg")
+    warnings.simplefilter("ignore")  # one table for the memory test runs out of rounds
     with TemporaryDirectory() as scratch:
         sized = [
             job for rows in (3_650, 500_000, 5_000_000) for job in at_size(rows, Path(scratch))

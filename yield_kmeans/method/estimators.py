@@ -40,33 +40,44 @@ from .refine import search
 # %% ../../nbs/method/08_estimators.ipynb #3798c173
 def _take_in(model: Any, X: Any, fitting: bool) -> Rows:
     """`X` as `Rows`. When fitting, remember its columns; afterwards, insist on them."""
-    known = vars(model).get("feature_names_in_")
     if type(X) is np.ndarray:
         values, names = X, None
     elif isinstance(X, pd.DataFrame):
         values, names = X.to_numpy(), X.columns.tolist()
     elif is_dask(X):
         rows = DaskRows(X)
-        _take_in(model, pd.DataFrame(np.zeros((1, rows.outputs)), columns=rows.columns), fitting)
+        blank = np.zeros((1, rows.outputs))
+        _take_in(
+            model,
+            blank if rows.columns is None else pd.DataFrame(blank, columns=rows.columns),
+            fitting,
+        )
         return rows
     else:
         values, names = np.empty(0), None
     plain = values.ndim == 2 and values.size and values.dtype.char in "df"
-    if plain and fitting and known is None and (names is None or _are_names(names)):
-        model.n_features_in_ = values.shape[1]
-        if names:
-            model.feature_names_in_ = np.array(names, object)
-    elif fitting or not (
-        plain
-        and values.shape[1] == model.n_features_in_
-        and names == (known if known is None else known.tolist())
-    ):
+    if not plain:
         values = validate_data(model, X, reset=fitting, dtype=["f8", "f4"], ensure_all_finite=False)
+    elif fitting:
+        _note_columns(model, X, names)
+    elif names != model._columns or values.shape[1] != model.n_features_in_:
+        validate_data(model, X, reset=False, skip_check_array=True)
+    if fitting:
+        model._columns = names
+    elif (
+        names and model._columns and names != model._columns
+    ):  # scikit-learn checks only text names
+        raise ValueError(f"Expected the columns {model._columns}, in the same order, not {names}.")
     return as_rows(values, names)
 
 
-def _are_names(columns: list[Any]) -> bool:
-    return set(map(type, columns)) == {str} and len(set(columns)) == len(columns)
+def _note_columns(model: Any, X: Any, names: list[Any] | None) -> None:
+    vars(model).pop("feature_names_in_", None)
+    model.n_features_in_ = X.shape[1]
+    if names and set(map(type, names)) == {str} and len(set(names)) == len(names):
+        model.feature_names_in_ = np.array(names, object)
+    elif names:
+        validate_data(model, X, skip_check_array=True)
 
 # %% ../../nbs/method/08_estimators.ipynb #aa661184
 def _start_fit(model: Any, X: Any) -> Rows:
@@ -154,7 +165,7 @@ def _other_seeds(model: YieldKMeans, rows: Rows) -> Array | None:
     if not isinstance(init, str):
         if np.shape(init) != (k, rows.outputs):
             raise ValueError(f"init must have shape {(k, rows.outputs)}, not {np.shape(init)}.")
-        if isinstance(init, pd.DataFrame) and hasattr(model, "feature_names_in_"):
+        if isinstance(init, pd.DataFrame) and model._columns:
             _take_in(model, init, fitting=False)  # the same columns, in the same order
         return np.asarray(init)
     if init == "random":

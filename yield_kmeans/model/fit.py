@@ -37,12 +37,14 @@ def _days(table: pd.DataFrame, routes: Routes) -> Days:
     labels = judge(
         yields, usable_days(yields, throughput, routes.rules.running), routes.rules
     ).labels
+    kept, metered = np.flatnonzero(labels >= 0), _metered(routes)
     feeds = np.array(
-        [numbers(table[name]) for name in routes.basis.feeds] or [np.ones(len(table))]
-    ).T
-    with np.errstate(all="ignore"):  # on days that are set aside
-        outputs = (yields.T[_metered(routes)] * feeds.sum(axis=1)).T
-    return Days(feeds, outputs, labels).pick(np.flatnonzero(labels >= 0))
+        [numbers(table[name])[kept] for name in routes.basis.feeds] or [np.ones(len(kept))]
+    )
+    outputs, total = np.empty((len(metered), len(kept))), feeds.sum(axis=0)
+    for line, j in zip(outputs, metered, strict=True):
+        np.multiply(yields[:, j][kept], total, out=line)
+    return Days(feeds.T, outputs.T, labels[kept])
 
 # %% ../../nbs/model/03_fit.ipynb #a7cdf78e
 def _check_balance(days: Days, name: str) -> None:
