@@ -31,7 +31,7 @@ from yield_kmeans.routes.saving import (
     saved_names,
 )
 from ..show import plots
-from ..show.summary import Summary
+from ..show.summary import Summarised, Summary
 
 # %% ../../nbs/model/02_result.ipynb #2fe43bcb
 class Days(NamedTuple):
@@ -59,7 +59,7 @@ BACKTEST = ["pooled", "route known", "route carried over"]
 
 # %% ../../nbs/model/02_result.ipynb #2b84de40
 @dataclass(frozen=True, eq=False, repr=False)
-class YieldModel:
+class YieldModel(Summarised):
     """A mass-conserving linear model for each route."""
 
     names: list[str]
@@ -113,12 +113,6 @@ class YieldModel:
     def summary(self) -> Summary:
         """What printing the model, or showing it in a notebook, displays."""
         return _summarise(self)
-
-    def __repr__(self) -> str:
-        return repr(self.summary())
-
-    def _repr_html_(self) -> str:
-        return self.summary()._repr_html_()
 
 # %% ../../nbs/model/02_result.ipynb #1c119774
 def _from_fields(saved: dict[str, Any]) -> YieldModel:

@@ -35,7 +35,7 @@ from .tables import assignment_table, campaign_table, words
 from .valleys import DISTINCT
 from .verdicts import Rules, judge, usable_days
 from ..show import plots
-from ..show.summary import Summary, counted
+from ..show.summary import Summarised, Summary, counted
 
 # %% ../../nbs/routes/09_result.ipynb #caecdf10
 class History(NamedTuple):
@@ -55,7 +55,7 @@ def check_route(name: Any, names: list[str]) -> int:
 
 # %% ../../nbs/routes/09_result.ipynb #fe2cafc5
 @dataclass(frozen=True, eq=False, repr=False)
-class Routes:
+class Routes(Summarised):
     """A unit's production routes."""
 
     names: list[str]
@@ -118,12 +118,6 @@ class Routes:
     def summary(self) -> Summary:
         """What printing the routes, or showing them in a notebook, displays."""
         return _summarise(self)
-
-    def __repr__(self) -> str:
-        return repr(self.summary())
-
-    def _repr_html_(self) -> str:
-        return self.summary()._repr_html_()
 
 # %% ../../nbs/routes/09_result.ipynb #35ba5663
 def _fields(routes: Routes) -> dict[str, Any]:

@@ -6,11 +6,12 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['Summary', 'counted']
+__all__ = ['Summary', 'Summarised', 'counted']
 
-# %% ../../nbs/show/01_summary.ipynb #14dd41fa
+# %% ../../nbs/show/01_summary.ipynb #154b82ed
 import re
 import textwrap
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from html import escape
 
@@ -46,6 +47,19 @@ class Summary:
         return f'<div class="tex2jax_ignore mathjax_ignore">{title}\n{body}</div>'.replace(
             "$", "<span>$</span>"
         )
+
+# %% ../../nbs/show/01_summary.ipynb #0468a28f
+class Summarised(ABC):
+    """Something that shows as its summary, when printed or in a notebook."""
+
+    @abstractmethod
+    def summary(self) -> Summary: ...
+
+    def __repr__(self) -> str:
+        return repr(self.summary())
+
+    def _repr_html_(self) -> str:
+        return self.summary()._repr_html_()
 
 # %% ../../nbs/show/01_summary.ipynb #db70339c
 def counted(count: int, noun: str) -> str:
