@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['Clustering', 'converge', 'swept_labels', 'variances', 'squared_error']
+__all__ = ['Clustering', 'converge', 'swept_labels', 'is_member', 'variances', 'squared_error']
 
 # %% ../../nbs/method/04_converge.ipynb #0e3682f8
 from typing import Any, NamedTuple
@@ -50,6 +50,12 @@ def converge(X: Any, seeds: Any, max_iter: int = 300, tol: float = 0.0) -> Clust
 def swept_labels(block: Block, centers: Array) -> Array:
     """The block's labels as of a round with `centers`."""
     return sweep(block, centers).labels
+
+
+def is_member(block: Block, centers: Array, cluster: int) -> Array:
+    """Which of the block's rows are in `cluster`."""
+    member: Array = swept_labels(block, centers) == cluster
+    return member
 
 
 def variances(X: Any, result: Clustering) -> Array:

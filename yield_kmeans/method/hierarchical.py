@@ -16,7 +16,7 @@ import numpy as np
 from ..engine.blocks import Block, as_rows
 from ..engine.compile import Array
 from ..engine.counts import TooFewRows
-from .converge import converge, swept_labels
+from .converge import converge, is_member
 from .init import importance_order, importance_seeds
 
 # %% ../../nbs/method/05_hierarchical.ipynb #da1261d3
@@ -30,7 +30,7 @@ class Hierarchy(NamedTuple):
 
 
 def _goes_on(block: Block, centers: Array) -> Array:
-    remains: Array = swept_labels(block, centers) == 1
+    remains = is_member(block, centers, 1)
     block.memory = None  # this level is finished
     return remains
 

@@ -21,8 +21,8 @@ from ..engine.picks import draw_sample
 from yield_kmeans.method.converge import (
     Clustering,
     converge,
+    is_member,
     squared_error,
-    swept_labels,
     variances,
 )
 from .init import importance_seeds
@@ -35,17 +35,12 @@ def merge_costs(centers: Array, counts: Array) -> Array:
     np.fill_diagonal(costs, np.inf)
     return costs
 
-# %% ../../nbs/method/07_refine.ipynb #60a8a935
-def _is_member(block: Block, centers: Array, cluster: int) -> Array:
-    member: Array = swept_labels(block, centers) == cluster
-    return member
-
-
+# %% ../../nbs/method/07_refine.ipynb #ba3543c4
 def split(rows: Rows, result: Clustering, within: Array, cluster: int) -> Clustering:
     """The two halves of a cluster whose rows are not all equal."""
     widest, seeds = within[cluster].argmax(), result.means[[cluster, cluster]]
     seeds[:, widest] += np.sqrt(within[cluster, widest]) * np.array([1, -1])
-    return converge(rows.where(_is_member, result.centers, cluster), seeds, max_iter=5)
+    return converge(rows.where(is_member, result.centers, cluster), seeds, max_iter=5)
 
 # %% ../../nbs/method/07_refine.ipynb #0132990d
 def jump(result: Clustering, cluster: int, halves: Clustering) -> tuple[float, float, Array]:

@@ -20,7 +20,7 @@ from ..history.yields import to_yields
 from .result import BACKTEST, Days, YieldModel, amounts
 from .solve import conserving_matrix
 from ..routes.find import find_routes
-from ..routes.result import Routes, load_routes
+from ..routes.result import Routes, as_routes
 from ..routes.saving import FilePath
 from ..routes.verdicts import judge, usable_days
 from ..show.plots import thinned
@@ -92,7 +92,7 @@ def fit_yield_model(
     routes: Routes | FilePath,  # the routes, or their saved file
 ) -> YieldModel:
     """Fit a mass-conserving matrix for each route, and backtest the idea."""
-    routes = routes if isinstance(routes, Routes) else load_routes(routes)
+    routes = as_routes(routes)
     names, feeds = routes.names, routes.basis.feeds or ["feed"]
     outputs = [routes.basis.outputs[j] for j in _metered(routes)]
     with progress(data, steps=2) as start:

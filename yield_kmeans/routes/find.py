@@ -20,7 +20,7 @@ from ..history.table import as_table, source_of
 from ..history.yields import choose_basis, to_yields
 from .fit import Fit, fit_rules
 from .names import carry_names, name_routes
-from .result import History, Routes, load_routes
+from .result import History, Routes, as_routes
 from .saving import FilePath
 from .tables import assignment_table
 from .verdicts import running_range, usable_days
@@ -62,7 +62,7 @@ def find_routes(
 ) -> Routes:
     """Find the production routes in a unit's history."""
     _check_options(k, method)
-    earlier = like if like is None or isinstance(like, Routes) else load_routes(like)
+    earlier = None if like is None else as_routes(like)
     with progress(data, steps=3) as start:
         start("reading")
         table = as_table(data).copy()

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['History', 'check_route', 'Routes', 'load_routes']
+__all__ = ['History', 'check_route', 'Routes', 'load_routes', 'as_routes']
 
 # %% ../../nbs/routes/09_result.ipynb #fd9bc3b6
 from collections.abc import Mapping
@@ -169,6 +169,11 @@ def _from_fields(saved: dict[str, Any]) -> Routes:
 def load_routes(path: FilePath) -> Routes:
     """Open routes written by `Routes.save`."""
     return load_document(path, "routes", _from_fields)
+
+
+def as_routes(routes: Routes | FilePath) -> Routes:
+    """`routes` itself, or the routes saved at that path."""
+    return routes if isinstance(routes, Routes) else load_routes(routes)
 
 # %% ../../nbs/routes/09_result.ipynb #e6728534
 def _unit(routes: Routes) -> str:
