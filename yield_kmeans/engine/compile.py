@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['Array', 'Item', 'Result', 'compiled', 'kernel', 'thread_count', 'in_threads']
+__all__ = ['Array', 'Item', 'Result', 'whole', 'compiled', 'routine', 'kernel', 'thread_count', 'in_threads']
 
 # %% ../../nbs/engine/01_compile.ipynb #098fd024
 import os
@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 import numba
+import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
@@ -24,14 +25,17 @@ Array: TypeAlias = NDArray[Any]
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-# %% ../../nbs/engine/01_compile.ipynb #ed39d1aa
+# %% ../../nbs/engine/01_compile.ipynb #b3e7d81a
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+
+
 @cache
 def _engine_age() -> int:
     return max(path.stat().st_mtime_ns for path in Path(__file__).parent.glob("*.py"))
 
 
 def _compile(function: Callable[..., Any], *signature: Any) -> Callable[..., Any]:
-    jit = partial(numba.njit, *signature, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+    jit = partial(numba.njit, *signature, nogil=True, **_OPTIONS)
     keep = function.__module__.startswith("yield_kmeans.")
     if keep:
         function.__qualname__ = f"{function.__name__}_{_engine_age():x}"
@@ -42,21 +46,30 @@ def _compile(function: Callable[..., Any], *signature: Any) -> Callable[..., Any
         machine_code = jit(cache=False)(function)
     return machine_code
 
-# %% ../../nbs/engine/01_compile.ipynb #7edc5c76
+# %% ../../nbs/engine/01_compile.ipynb #41914989
+whole: Callable[[Any], Any] = np.int64
+
+
 def compiled(function: Callable[..., Result]) -> Callable[..., Result]:
     """Compile a function that only other compiled code calls."""
-    return numba.njit(function, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)  # type: ignore[no-any-return]
+    return numba.njit(function, no_cpython_wrapper=True, forceinline=True, **_OPTIONS)  # type: ignore[no-any-return]
+
+
+def routine(function: Callable[..., Result]) -> Callable[..., Result]:
+    """Compile a function that Python calls."""
+    return _compile(function)
 
 
 def kernel(function: Callable[..., Result]) -> Callable[..., Result]:
-    """Compile a function whose first argument is a read-only array of any layout."""
+    """Compile a routine whose first argument is a tuple that starts with an array of any layout."""
     versions: dict[Any, Callable[..., Result]] = {}
 
-    def call(X: Array, *args: Any) -> Result:
-        if (version := versions.get(X.dtype)) is None:
-            table = numba.typeof(X).copy(layout="A", readonly=True)
-            version = versions[X.dtype] = _compile(function, (table, *map(numba.typeof, args)))
-        return version(X, *args)
+    def call(*args: Any) -> Result:
+        if (version := versions.get(args[0][0].dtype)) is None:
+            (cells, *details), *others = map(numba.typeof, args)
+            table = numba.types.Tuple([cells.copy(layout="A", readonly=True), *details])
+            version = versions[args[0][0].dtype] = _compile(function, (table, *others))
+        return version(*args)
 
     return call
 

@@ -11,11 +11,14 @@ __all__ = ['assign']
 # %% ../../nbs/method/02_assign.ipynb #1c078833
 from typing import Any
 
-from ..engine.blocks import as_centers, as_rows, block_labels
+from ..engine.blocks import label
 from ..engine.compile import Array
 
-# %% ../../nbs/method/02_assign.ipynb #2f988dd9
-def assign(X: Any, centers: Any) -> Array:
+# %% ../../nbs/method/02_assign.ipynb #93b1ca7c
+def assign(
+    X: Any,
+    centers: Any,
+    columns: Any = None,  # names, for messages
+) -> Array:
     """The number of the nearest centroid to each row. A tie goes to the lower number."""
-    rows = as_rows(X)
-    return rows.per_row(block_labels, as_centers(centers, rows)[None])
+    return label(X, centers, columns)

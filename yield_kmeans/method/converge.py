@@ -32,7 +32,7 @@ class Clustering(NamedTuple):
 def converge(X: Any, seeds: Any, max_iter: int = 300, tol: float = 0.0) -> Clustering:
     """Assign and update, from `seeds`, until the centroids settle."""
     rows = as_rows(X)
-    centers, rounds, settled = as_centers(seeds, rows), 0, False
+    centers, rounds, settled = as_centers(seeds, rows.outputs).copy(), 0, False
     means, counts = cluster_means(rows, centers)
     while not settled and rounds < max_iter:
         new = fill_empty(rows, means, counts) if 0 in counts.tolist() else means

@@ -14,7 +14,6 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from scipy.spatial.distance import cdist
 from sklearn.base import (
     BaseEstimator,
     ClassNamePrefixFeaturesOutMixin,
@@ -23,12 +22,11 @@ from sklearn.base import (
 )
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_random_state
-from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ..engine.blocks import Block, Rows, as_centers, as_rows, block_labels
 from ..engine.compile import Array
 from ..engine.counts import check_count
-from ..engine.dask import DaskRows, is_dask
+from ..engine.intake import check_columns, take_in
 from ..engine.sweep import cluster_means, cluster_variances
 from .assign import assign
 from .converge import converge, squared_error, swept_labels, variances
@@ -37,61 +35,13 @@ from .init import importance_seeds, pooled_deviation, random_seeds
 from .predict import walk_levels
 from .refine import search
 
-# %% ../../nbs/method/08_estimators.ipynb #3798c173
-def _take_in(model: Any, X: Any, fitting: bool) -> Rows:
-    """`X` as `Rows`. When fitting, remember its columns; afterwards, insist on them."""
-    if type(X) is np.ndarray:
-        values, names = X, None
-    elif isinstance(X, pd.DataFrame):
-        values, names = X.to_numpy(), X.columns.tolist()
-    elif is_dask(X):
-        rows = DaskRows(X)
-        blank = np.zeros((1, rows.outputs))
-        _take_in(
-            model,
-            blank if rows.columns is None else pd.DataFrame(blank, columns=rows.columns),
-            fitting,
-        )
-        return rows
-    else:
-        values, names = np.empty(0), None
-    plain = values.ndim == 2 and values.size and values.dtype.char in "df"
-    if not plain:
-        values = validate_data(model, X, reset=fitting, dtype=["f8", "f4"], ensure_all_finite=False)
-    elif fitting:
-        _note_columns(model, X, names)
-    elif names != model._columns or values.shape[1] != model.n_features_in_:
-        validate_data(model, X, reset=False, skip_check_array=True)
-    if fitting:
-        model._columns = names
-    elif (
-        names and model._columns and names != model._columns
-    ):  # scikit-learn checks only text names
-        raise ValueError(f"Expected the columns {model._columns}, in the same order, not {names}.")
-    return as_rows(values, names)
-
-
-def _note_columns(model: Any, X: Any, names: list[Any] | None) -> None:
-    vars(model).pop("feature_names_in_", None)
-    model.n_features_in_ = X.shape[1]
-    if names and set(map(type, names)) == {str} and len(set(names)) == len(names):
-        model.feature_names_in_ = np.array(names, object)
-    elif names:
-        validate_data(model, X, skip_check_array=True)
-
 # %% ../../nbs/method/08_estimators.ipynb #aa661184
 def _start_fit(model: Any, X: Any) -> Rows:
     check_count("n_clusters", model.n_clusters)
     check_count("max_iter", model.max_iter)
     if not (isinstance(model.tol, int | float | np.number) and model.tol >= 0):
         raise ValueError(f"tol must be a number, 0 or more, not {model.tol!r}.")
-    return _take_in(model, X, fitting=True)
-
-
-def _start_use(model: Any, X: Any) -> Rows:
-    if "cluster_centers_" not in vars(model):
-        check_is_fitted(model, "cluster_centers_")
-    return _take_in(model, X, fitting=False)
+    return as_rows(take_in(model, X, fitting=True), model._columns)
 
 
 def _warn_unless(fine: bool, message: str) -> None:
@@ -103,11 +53,13 @@ _UNSETTLED = "The centroids were still moving after max_iter rounds. Raise max_i
 
 # %% ../../nbs/method/08_estimators.ipynb #868ca6e1
 def _distances(block: Block, centers: Array) -> Array:
-    block_labels(block, centers[None, :1])  # refuses unsound cells
-    distances: Array = cdist(block.X, centers)
-    return distances
+    distances = np.empty((len(centers), block.size))
+    for center, squared in zip(centers, distances, strict=True):
+        block_labels(block, center[None, None], squared)
+    np.sqrt(distances, out=distances)
+    return distances.T
 
-
+# %% ../../nbs/method/08_estimators.ipynb #352fc34a
 class YieldKMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator):  # type: ignore[misc]
     """K-means that gives the same answer every time, whatever the order of the rows."""
 
@@ -144,17 +96,17 @@ class YieldKMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixi
 
     def predict(self, X: Any) -> Any:
         """The number of each row's nearest centroid."""
-        return assign(_start_use(self, X), self.cluster_centers_)
+        return assign(take_in(self, X), self.cluster_centers_, self._columns)
 
     def transform(self, X: Any) -> Any:
         """The distance from each row to each centroid."""
-        rows = _start_use(self, X)
-        return rows.per_row(_distances, as_centers(self.cluster_centers_, rows))
+        rows = as_rows(take_in(self, X), self._columns)
+        return rows.per_row(_distances, as_centers(self.cluster_centers_, rows.outputs))
 
     def score(self, X: Any, y: Any = None) -> float:
         """Minus the total squared distance from the rows to their nearest centroids."""
-        rows = _start_use(self, X)
-        centers = as_centers(self.cluster_centers_, rows)
+        rows = as_rows(take_in(self, X), self._columns)
+        centers = as_centers(self.cluster_centers_, rows.outputs)
         counts = cluster_means(rows, centers)[1]
         return -float((counts[:, None] * cluster_variances(rows, centers, centers)).sum())
 
@@ -165,8 +117,8 @@ def _other_seeds(model: YieldKMeans, rows: Rows) -> Array | None:
     if not isinstance(init, str):
         if np.shape(init) != (k, rows.outputs):
             raise ValueError(f"init must have shape {(k, rows.outputs)}, not {np.shape(init)}.")
-        if isinstance(init, pd.DataFrame) and model._columns:
-            _take_in(model, init, fitting=False)  # the same columns, in the same order
+        if isinstance(init, pd.DataFrame) and model._columns is not None:
+            check_columns(model, init, init.columns)
         return np.asarray(init)
     if init == "random":
         return random_seeds(rows, k, int(check_random_state(model.random_state).randint(2**31 - 1)))
@@ -204,4 +156,4 @@ class HierarchicalYieldKMeans(ClusterMixin, BaseEstimator):  # type: ignore[misc
 
     def predict(self, X: Any) -> Any:
         """Each row's label, found by walking down the levels."""
-        return walk_levels(_start_use(self, X), self.level_centers_)
+        return walk_levels(take_in(self, X), self.level_centers_, self._columns)

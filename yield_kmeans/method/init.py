@@ -13,11 +13,12 @@ from typing import Any
 
 import numpy as np
 
+from ..engine.bins import Bins, bin_rows
 from ..engine.blocks import Rows, as_rows
 from ..engine.compile import Array
 from ..engine.counts import too_few
 from ..engine.picks import draw_distinct, farthest, greatest
-from ..engine.ranks import Bins, bin_rows, contenders
+from ..engine.ranks import contenders
 from ..engine.sweep import cluster_means, cluster_variances
 
 # %% ../../nbs/method/01_init.ipynb #4b752c9a
@@ -43,7 +44,9 @@ def importance(X: Any) -> Array:
     rows = as_rows(X)
     origin = np.zeros((1, rows.outputs))
     mean, count = cluster_means(rows, origin)
-    return pooled_deviation(mean, cluster_variances(rows, origin, mean), count)
+    total = count.item()
+    deviation: Array = np.sqrt(cluster_variances(rows, origin, mean)[0] * total / max(total - 1, 1))
+    return deviation
 
 
 def importance_order(X: Any) -> Array:

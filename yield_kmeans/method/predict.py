@@ -13,12 +13,15 @@ from typing import Any
 
 import numpy as np
 
-from ..engine.blocks import as_centers, as_rows, block_labels
+from ..engine.blocks import as_rows, label
 from ..engine.compile import Array
 
-# %% ../../nbs/method/06_predict.ipynb #07fb73df
-def walk_levels(X: Any, levels: Any) -> Array:
+# %% ../../nbs/method/06_predict.ipynb #19c96a96
+def walk_levels(
+    X: Any,
+    levels: Any,
+    columns: Any = None,  # names, for messages
+) -> Array:
     """Each row's label: the first level at which it is no farther from the first centroid."""
-    rows = as_rows(X)
-    questions = levels if len(levels) else np.zeros((1, 1, rows.outputs))  # one cluster: all 0
-    return rows.per_row(block_labels, as_centers(questions, rows))
+    one_cluster = len(levels) == 0
+    return label(X, np.zeros((1, 1, as_rows(X).outputs)) if one_cluster else levels, columns)

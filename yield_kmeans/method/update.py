@@ -35,4 +35,4 @@ def fill_empty(rows: Rows, centers: Array, counts: Array) -> Array:
 def update(X: Any, centers: Any) -> Array:
     """The mean of the rows nearest to each centroid."""
     rows = as_rows(X)
-    return fill_empty(rows, *cluster_means(rows, as_centers(centers, rows)))
+    return fill_empty(rows, *cluster_means(rows, as_centers(centers, rows.outputs)))

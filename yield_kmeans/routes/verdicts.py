@@ -106,7 +106,8 @@ def judge(
     def check(block: Block) -> None:
         for first in range(0, block.size, step):
             piece = slice(first, first + step)
-            _check(block.X[piece], rules, *(block.part_of(column)[piece] for column in verdicts))
+            days, *results = (block.part_of(whole)[piece] for whole in (yields, *verdicts))
+            _check(days, rules, *results)
 
     rows.map(check)
     return verdicts
