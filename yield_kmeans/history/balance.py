@@ -47,15 +47,17 @@ def closes(total: pd.Series, feed: pd.Series | None = None) -> bool:
 # %% ../../nbs/history/07_balance.ipynb #2703e82f
 def parts_of(days: pd.DataFrame, name: Hashable) -> list[Hashable]:
     """The columns that column `name` is the sum of, if there are any."""
-    size = days.abs().mean()
-    whole, rest = days[name].iloc[:300], days.loc[:, (size > 0) & (size < size[name])].iloc[:300]
-    if rest.shape[1] < 2 or len(rest) < 4:
+    values, column = days.to_numpy(), days.columns.get_loc(name)
+    size = np.abs(values).mean(axis=0)
+    smaller = np.flatnonzero((size > 0) & (size < size[column]))
+    if len(smaller) < 2 or len(values) < 4:
         return []
-    weights = np.linalg.lstsq(rest, whole, rcond=None)[0]
-    for parts in (rest.columns, rest.columns[weights > 0.5]):
-        gap = np.quantile(np.abs(rest[parts].to_numpy().sum(axis=1) - whole.to_numpy()), 0.8)
-        if len(parts) > 1 and gap < min(0.002, variation(whole) / 30) * size[name]:
-            return list(parts)
+    some, whole = values[:300], values[:300, column]
+    weights = np.linalg.lstsq(some[:, smaller], whole, rcond=None)[0]
+    for parts in (smaller, smaller[weights > 0.5]):
+        gap = np.quantile(np.abs(some[:, parts].sum(axis=1) - whole), 0.8)
+        if len(parts) > 1 and gap < min(0.002, variation(whole) / 30) * size[column]:
+            return list(days.columns[parts])
     return []
 
 # %% ../../nbs/history/07_balance.ipynb #acddc0fa

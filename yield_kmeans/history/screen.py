@@ -28,9 +28,14 @@ def _spaced(days: Array, most: int) -> Array:
 
 def _neighbours(days: Array, witnesses: Array) -> tuple[Array, Array]:
     """Each day's reach, and which witnesses lie within it. One of them may be itself."""
-    distances, count = cdist(days, witnesses), company(len(witnesses))
-    closest = np.argpartition(distances, count, axis=1)[:, : count + 1]
-    return distances[np.arange(len(days)), closest[:, -1]], closest
+    count = company(len(witnesses))
+    reach, closest = np.empty(len(days)), np.empty((len(days), count + 1), np.intp)
+    for first in range(0, len(days), 64):  # few enough to stay in the cache
+        some = slice(first, first + 64)
+        distances = cdist(days[some], witnesses)
+        closest[some] = np.argpartition(distances, count, axis=1)[:, : count + 1]
+        reach[some] = distances[np.arange(len(distances)), closest[some, -1]]
+    return reach, closest
 
 # %% ../../nbs/history/10_screen.ipynb #55614bef
 def _too_far(days: Array) -> float:

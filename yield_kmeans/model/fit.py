@@ -8,8 +8,9 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['fit_yield_model']
 
-# %% ../../nbs/model/03_fit.ipynb #ad6ddd57
-from typing import Any
+# %% ../../nbs/model/03_fit.ipynb #f3eafe5e
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -18,7 +19,7 @@ from ..engine.compile import Array
 from ..history.table import as_table, numbers, source_of, time_order, times_of
 from ..history.yields import to_yields
 from .result import BACKTEST, Days, YieldModel, amounts
-from .solve import conserving_matrix
+from .solve import condense, conserving_matrix
 from ..routes.find import find_routes
 from ..routes.result import Routes, as_routes
 from ..routes.saving import FilePath
@@ -26,64 +27,106 @@ from ..routes.verdicts import judge, usable_days
 from ..show.plots import thinned
 from ..show.progress import progress
 
-# %% ../../nbs/model/03_fit.ipynb #b4c9009c
+# %% ../../nbs/model/03_fit.ipynb #ec1a7b65
+_PIECE = 2**16  # rows
+
+
 def _metered(routes: Routes) -> list[int]:
     return [j for j, name in enumerate(routes.basis.outputs) if str(name).lower() != "loss"]
 
 
+def _as_numbers(table: pd.DataFrame, routes: Routes) -> pd.DataFrame:
+    """The columns that the routes use, read whole, so that every piece is read alike."""
+    used = [name for name in routes.basis.feeds + routes.basis.outputs if name in table.columns]
+    return pd.DataFrame(
+        {name: numbers(table[name]) for name in used}, range(len(table)), copy=False
+    )
+
+
 def _days(table: pd.DataFrame, routes: Routes) -> Days:
-    """The days of `table`, which is in time order, that are on a route."""
+    """The days of `table`, with the label -1 on those set aside."""
     yields, throughput = to_yields(table, routes.basis)
     labels = judge(
         yields, usable_days(yields, throughput, routes.rules.running), routes.rules
     ).labels
-    kept, metered = np.flatnonzero(labels >= 0), _metered(routes)
-    feeds = np.array(
-        [numbers(table[name])[kept] for name in routes.basis.feeds] or [np.ones(len(kept))]
-    )
-    outputs, total = np.empty((len(metered), len(kept))), feeds.sum(axis=0)
-    for line, j in zip(outputs, metered, strict=True):
-        np.multiply(yields[:, j][kept], total, out=line)
-    return Days(feeds.T, outputs.T, labels[kept])
+    feeds = np.array([numbers(table[name]) for name in routes.basis.feeds] or [np.ones(len(table))])
+    feeds[:, labels < 0] = 0
+    return Days(feeds.T, (yields.T[_metered(routes)] * feeds.sum(axis=0)).T, labels)
 
-# %% ../../nbs/model/03_fit.ipynb #a7cdf78e
-def _check_balance(days: Days, name: str) -> None:
-    balance = days.outputs.sum(axis=1) / days.feeds.sum(axis=1)
-    if len(balance) and balance.mean() > 1.02 + 3 * balance.std() / np.sqrt(len(balance)):
+
+def _pieces(table: pd.DataFrame, routes: Routes) -> Iterator[Days]:
+    for first in range(0, len(table), _PIECE):
+        yield _days(table.iloc[first : first + _PIECE], routes)
+
+# %% ../../nbs/model/03_fit.ipynb #1443ee2e
+def _check_balance(name: str, days: float, total: float, squares: float) -> None:
+    """Given the sum of the days' outputs over feed, and the sum of its squares."""
+    if days and (mean := total / days) > 1.02 + 3 * np.sqrt(
+        max(squares / days - mean**2, 0) / days
+    ):
         raise ValueError(
-            f"This is not a mass balance: on route {name!r} the outputs are {balance.mean():.0%} of "
+            f"This is not a mass balance: on route {name!r} the outputs are {mean:.0%} of "
             "the feed. Are they volumes or in mixed units, or is a feed missing?"
         )
 
+# %% ../../nbs/model/03_fit.ipynb #98617a25
+class _Fit(NamedTuple):
+    weights: Array  # a matrix for each route
+    loose: Array  # routes x feeds: which rows are undetermined
+    pooled: Array  # one matrix for all days
+    labels: Array  # of every row
 
-def _fit_routes(days: Days, routes: Routes) -> tuple[Array, Array]:
-    """Each route's matrix, and which of its rows are undetermined."""
+
+def _fit(table: pd.DataFrame, routes: Routes) -> _Fit:
+    usual, feeds = routes.rules.centers[:, _metered(routes)], len(routes.basis.feeds) or 1
+    width, labels = feeds + usual.shape[1], []
+    triangles, balances = np.zeros((len(usual), width, width)), np.zeros((len(usual), 3))
+    for days in _pieces(table, routes):
+        labels.append(days.labels)
+        for route, triangle in enumerate(triangles):
+            own = days.pick(np.flatnonzero(days.labels == route))
+            triangle[:] = condense(np.vstack([triangle, np.hstack([own.feeds, own.outputs])]))
+            balance = own.outputs.sum(axis=1) / own.feeds.sum(axis=1)
+            balances[route] += len(balance), balance.sum(), (balance**2).sum()
+    if not (counts := balances[:, 0].astype(int)).any():
+        raise ValueError("No day of this history is on any of the routes.")
     fits = []
-    for route, usual in enumerate(routes.rules.centers[:, _metered(routes)]):
-        own = days.pick(np.flatnonzero(days.labels == route))
-        _check_balance(own, routes.names[route])
-        fits.append(conserving_matrix(own.feeds, own.outputs, usual))
-    return np.array([matrix for matrix, _ in fits]), np.array([loose for _, loose in fits])
+    for route, triangle in enumerate(triangles):
+        _check_balance(routes.names[route], *balances[route])
+        fits.append(
+            conserving_matrix(triangle[:, :feeds], triangle[:, feeds:], usual[route], counts[route])
+        )
+    together, overall = np.vstack(list(triangles)), counts @ usual / counts.sum()
+    pooled = conserving_matrix(together[:, :feeds], together[:, feeds:], overall)[0]
+    weights, loose = map(np.array, zip(*fits, strict=True))
+    return _Fit(weights, loose, pooled, np.concatenate(labels))
 
-# %% ../../nbs/model/03_fit.ipynb #39afc278
-def _backtest(table: pd.DataFrame, routes: Routes) -> tuple[Array, str]:
+# %% ../../nbs/model/03_fit.ipynb #7fcf6095
+def _backtest(table: pd.DataFrame, values: pd.DataFrame, routes: Routes) -> tuple[Array, str]:
     """The errors, outputs x cases, and a note on the days used."""
     cut, basis = len(table) * 3 // 4, routes.basis
     options: dict[str, Any] = {"feeds": basis.feeds, "outputs": basis.outputs, "units": basis.units}
     early = find_routes(table.iloc[:cut], len(routes.names), method=routes.method, **options)
-    past, later = _days(table.iloc[:cut], early), _days(table.iloc[cut:], early)
-    if len(later.labels) < 5:
-        raise ValueError("Fewer than five days in the last quarter are on an earlier route.")
-    weights, usual = _fit_routes(past, early)[0], past.outputs.sum(axis=0) / past.feeds.sum()
-    pooled = later.feeds @ conserving_matrix(past.feeds, past.outputs, usual)[0]
-    carried = np.append(past.labels[-1], later.labels[:-1])
-    cases = [pooled, *(amounts(weights, later.feeds, labels) for labels in (later.labels, carried))]
-    errors = np.array(
-        [np.sqrt(((made[:, :-1] - later.outputs) ** 2).mean(axis=0)) for made in cases]
+    past = _fit(values.iloc[:cut], early)
+    last, squares, scored = (
+        past.labels[past.labels >= 0][-1],
+        np.zeros((3, len(_metered(routes)))),
+        0,
     )
-    return errors.T, (
+    for piece in _pieces(values.iloc[cut:], early):
+        days = piece.pick(np.flatnonzero(piece.labels >= 0))
+        in_turn = np.append(last, days.labels)
+        by_route = (
+            amounts(past.weights, days.feeds, labels) for labels in (days.labels, in_turn[:-1])
+        )
+        for case, made in enumerate([days.feeds @ past.pooled, *by_route]):
+            squares[case] += ((made[:, :-1] - days.outputs) ** 2).sum(axis=0)
+        last, scored = in_turn[-1], scored + len(days.labels)
+    if scored < 5:
+        raise ValueError("Fewer than five days in the last quarter are on an earlier route.")
+    return np.sqrt(squares / scored).T, (
         f"The backtest learned from the first {cut:,} days, and was scored on the "
-        f"{len(later.labels):,} of the last {len(table) - cut:,} that were on a route."
+        f"{scored:,} of the last {len(table) - cut:,} that were on a route."
     )
 
 # %% ../../nbs/model/03_fit.ipynb #883f6bea
@@ -100,25 +143,25 @@ def fit_yield_model(
         table = as_table(data, routes.columns)
         if not (times := times_of(table)).is_monotonic_increasing:
             table = table.iloc[time_order(times)]
-        if not len((days := _days(table, routes)).labels):
-            raise ValueError("No day of this history is on any of the routes.")
-        weights, loose = _fit_routes(days, routes)
+        values = _as_numbers(table, routes)
+        weights, loose, _, labels = _fit(values, routes)
         start("backtesting")
         try:
-            errors, note = _backtest(table, routes)
+            errors, note = _backtest(table, values, routes)
             backtest = pd.DataFrame(errors, outputs, BACKTEST)
         except ValueError as error:
             backtest, note = None, f"There is no backtest. {error}"
-    firsts = days.labels[np.diff(days.labels, prepend=-1) != 0]
+    shown = _days(values.iloc[thinned(np.flatnonzero(labels >= 0), 1500)], routes)
+    labels = labels[labels >= 0]
+    firsts = labels[np.append(True, labels[1:] != labels[:-1])]
     counts, campaigns = (
-        np.bincount(labels, minlength=len(names)).tolist() for labels in (days.labels, firsts)
+        np.bincount(some, minlength=len(names)).tolist() for some in (labels, firsts)
     )
     undetermined = {
         name: [feeds[f] for f in np.flatnonzero(row)]
         for name, row in zip(names, loose, strict=True)
         if row.any()
     }
-    shown = days.pick(thinned(np.arange(len(days.labels)), 1500))
     return YieldModel(
         names,
         feeds,

@@ -33,9 +33,9 @@ from yield_kmeans.routes.saving import (
 from ..show import plots
 from ..show.summary import Summarised, Summary
 
-# %% ../../nbs/model/02_result.ipynb #2fe43bcb
+# %% ../../nbs/model/02_result.ipynb #8f2dc70c
 class Days(NamedTuple):
-    """Days on a route, in time order."""
+    """Days in time order, with their routes."""
 
     feeds: Array
     outputs: Array

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['apportion', 'conserving_matrix']
+__all__ = ['condense', 'apportion', 'conserving_matrix']
 
 # %% ../../nbs/model/01_solve.ipynb #548424ec
 import numpy as np
@@ -14,14 +14,20 @@ from scipy.optimize import nnls
 
 from ..engine.compile import Array
 
-# %% ../../nbs/model/01_solve.ipynb #488c6dc9
+# %% ../../nbs/model/01_solve.ipynb #e753f6c2
+def condense(days: Array) -> Array:
+    """A few rows that give every linear fit between the columns the same squared error as `days`."""
+    triangle = np.zeros((days.shape[1], days.shape[1]))
+    for first in range(0, len(days), 4096):
+        triangle = np.asarray(
+            np.linalg.qr(np.vstack([triangle, days[first : first + 4096]]), mode="r")
+        )
+    return triangle
+
+
 def _shrink(feeds: Array, outputs: Array) -> tuple[Array, Array, Array]:
     """`R`, `Z` and `rest`, such that each output's squared error is `|R w - z|² + rest`."""
-    count = feeds.shape[1]
-    triangle = np.zeros((count, count + outputs.shape[1]))
-    for first in range(0, len(feeds), 4096):
-        some = np.hstack([feeds[first : first + 4096], outputs[first : first + 4096]])
-        triangle = np.asarray(np.linalg.qr(np.vstack([triangle, some]), mode="r"))
+    count, triangle = feeds.shape[1], condense(np.hstack([feeds, outputs]))
     triangle /= np.linalg.norm(triangle[:count, :count]) or 1
     return (
         triangle[:count, :count],
@@ -67,7 +73,10 @@ def conserving_matrix(
     feeds: Array,  # days x feeds
     outputs: Array,  # days x outputs
     usual: Array,  # the route's overall yields
+    days: int | None = None,  # how many days the rows stand for, if they are condensed
 ) -> tuple[Array, Array]:
     """The best matrix, feeds x (outputs, loss), and which feeds' rows are undetermined."""
     R, Z, rest = _shrink(feeds, outputs)
-    return apportion(_solve(R, Z, rest, usual), 2**52) / 2**52, _undetermined(R, rest, len(feeds))
+    return apportion(_solve(R, Z, rest, usual), 2**52) / 2**52, _undetermined(
+        R, rest, len(feeds) if days is None else days
+    )
