@@ -34,8 +34,6 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                        'yield_kmeans/engine/blocks.py'),
                                             'yield_kmeans.engine.blocks._as_floats': ( 'engine/blocks.html#_as_floats',
                                                                                        'yield_kmeans/engine/blocks.py'),
-                                            'yield_kmeans.engine.blocks._as_levels': ( 'engine/blocks.html#_as_levels',
-                                                                                       'yield_kmeans/engine/blocks.py'),
                                             'yield_kmeans.engine.blocks.as_centers': ( 'engine/blocks.html#as_centers',
                                                                                        'yield_kmeans/engine/blocks.py'),
                                             'yield_kmeans.engine.blocks.as_rows': ( 'engine/blocks.html#as_rows',

@@ -163,14 +163,12 @@ def as_centers(centers: Any, outputs: int) -> Array:
 # %% ../../nbs/engine/06_blocks.ipynb #5dc21758
 def label(X: Any, centers: Any, columns: Iterable[Any] | None = None) -> Array:
     """The label of each row of `X`, given centroids or levels of them."""
-    if type(X) is np.ndarray and X.ndim == 2 and 0 < X.size < _CELLS_PER_THREAD:
-        labels, table = np.empty(len(X), np.int32), describe(_as_floats(X), EVERY_ROW)
-        if label_rows(table, _as_levels(centers, X.shape[1]), labels, _NO_DISTANCES):
+    small = type(X) is np.ndarray and X.ndim == 2 and 0 < X.size < _CELLS_PER_THREAD
+    X = X if small else as_rows(X, columns)
+    levels = as_centers(centers, X.shape[1] if small else X.outputs)
+    levels = levels if levels.ndim == 3 else levels[None]
+    if small:
+        labels = np.empty(len(X), np.int32)
+        if label_rows(describe(_as_floats(X), EVERY_ROW), levels, labels, _NO_DISTANCES):
             return labels
-    rows = as_rows(X, columns)
-    return rows.per_row(block_labels, _as_levels(centers, rows.outputs))
-
-
-def _as_levels(centers: Any, outputs: int) -> Array:
-    checked = as_centers(centers, outputs)
-    return checked if checked.ndim == 3 else checked[None]
+    return as_rows(X, columns).per_row(block_labels, levels)

@@ -8,8 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['sweep', 'cluster_means', 'cluster_variances']
 
-# %% ../../nbs/engine/07_sweep.ipynb #285afaf3
-from functools import reduce
+# %% ../../nbs/engine/07_sweep.ipynb #40f4ebab
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -154,7 +153,9 @@ def sweep(block: Block, centers: Array) -> _Memory:
 
 # %% ../../nbs/engine/07_sweep.ipynb #093a3728
 def _merged_means(parts: list[tuple[Array, Array]], outputs: int) -> tuple[Array, Array]:
-    ledger, counts = reduce(lambda a, b: (a[0] + b[0], a[1] + b[1]), parts)
+    ledger, counts = parts[0]
+    for more, others in parts[1:]:
+        ledger, counts = ledger + more, counts + others
     return ledger_means(ledger, counts, outputs), counts.copy()
 
 

@@ -32,10 +32,11 @@ def random_seeds(X: Any, k: int, salt: int) -> Array:
 # %% ../../nbs/method/01_init.ipynb #032e4acc
 def pooled_deviation(means: Array, variances: Array, counts: Array) -> Array:
     """Each output's standard deviation over all rows, from its clusters' own statistics."""
-    total, weights = counts.sum(), counts[:, None]
+    total, weights = sum(counts.tolist()), counts.astype(np.float64)[:, None]
     offsets = means - means[counts.argmax()]  # exactly zero for a constant output
-    between = (offsets - (weights * offsets).sum(axis=0) / total) ** 2
-    deviation: Array = np.sqrt((weights * (variances + between)).sum(axis=0) / max(total - 1, 1))
+    offsets -= np.add.reduce(weights * offsets) / total
+    squares = np.add.reduce(weights * (variances + offsets * offsets))
+    deviation: Array = np.sqrt(squares / max(total - 1, 1))
     return deviation
 
 
