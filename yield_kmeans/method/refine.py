@@ -111,9 +111,9 @@ def search(
     """Converge and refine. Return the result and its `variances`."""
     rows, size, error = as_rows(X), 4096 + 256 * k, -np.inf
     total = sum(rows.map(_size))
-    if total > 4 * size and (drawn := draw_sample(rows, total, size)) is not None:
+    if total > 2 * size and (drawn := draw_sample(rows, total, size)) is not None:
         with suppress(ValueError):  # too few rows, or a bad cell that the whole table must locate
-            result, within = search(drawn, k, seeds, max_iter, tol)
+            result, within = search(drawn, k, seeds, min(max_iter, 10), tol)
             seeds, error = result.centers, squared_error(result, within) / len(drawn)
     result = converge(rows, importance_seeds(rows, k) if seeds is None else seeds, max_iter, tol)
     within = variances(rows, result)
