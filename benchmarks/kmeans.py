@@ -20,10 +20,12 @@ SHAPES = [
     (2_000, 8, 4, "overlapping", "DataFrame"),
     (3_650, 12, 5, "rounded", "array"),
     (3_650, 32, 12, "separated", "DataFrame"),
+    (15_000, 10, 4, "separated", "columns"),
     (100_000, 4, 3, "overlapping", "array"),
     (100_000, 8, 5, "separated", "DataFrame"),
     (100_000, 16, 8, "rounded", "DataFrame"),
     (100_000, 32, 12, "overlapping", "array"),
+    (300_000, 24, 10, "rounded", "columns"),
     (1_000_000, 8, 4, "rounded", "array"),
     (1_000_000, 16, 6, "overlapping", "DataFrame"),
     (1_000_000, 32, 12, "separated", "array"),
@@ -50,6 +52,13 @@ def simulate(rows: int, outputs: int, k: int, kind: str) -> tuple[np.ndarray, np
         X[rng.integers(rows, size=rows // 1000), 0] += rng.uniform(0.2, 1, rows // 1000)
         X = X.round(3)
     return X, start
+
+
+def contain(X: np.ndarray, container: str) -> Any:
+    """`X` as it is, as a DataFrame in one piece, or in separate columns as `read_csv` leaves it."""
+    if container == "columns":
+        return pd.DataFrame({f"cut {j}": line.copy() for j, line in enumerate(X.T)}, copy=False)
+    return pd.DataFrame(X).add_prefix("cut ") if container == "DataFrame" else X
 
 
 def faiss_fit(X: Any, k: int, start: np.ndarray | None = None, **options: int) -> Any:
@@ -129,7 +138,7 @@ if __name__ == "__main__":
     results = []
     for rows, outputs, k, kind, container in SHAPES:
         X, start = simulate(rows, outputs, k, kind)
-        data = pd.DataFrame(X).add_prefix("cut ") if container == "DataFrame" else X
+        data = contain(X, container)
         shape = {"rows": rows, "outputs": outputs, "k": k, "data": kind, "input": container}
         print(*shape.values(), flush=True)
         races = [from_a_start(data, k, start), by_default(data, k), hierarchical(data, k)]

@@ -37,9 +37,12 @@ def _choose_bins(rows: Rows) -> tuple[Array, Array, int]:
 @compiled
 def _bin(tile: Any, j: int, start: Array, scale: Array, bins: int) -> Any:
     """The bins of a tile's cells in output `j`, numbered on from those of the outputs before."""
-    place = (get(tile, j * TILE, TILE) - start[j]) * scale[j]
-    place = where(place > 0.0, place, 0.0)
-    return cast(cast(where(place < bins - 1.0, place, bins - 1.0), np.int32), np.int64) + j * bins
+    position = (get(tile, j * TILE, TILE) - start[j]) * scale[j]
+    position = where(position > 0.0, position, 0.0)
+    return (
+        cast(cast(where(position < bins - 1.0, position, bins - 1.0), np.int32), np.int64)
+        + j * bins
+    )
 
 # %% ../../nbs/engine/08_bins.ipynb #e4da7f2c
 _EMPTY = np.array([0, -np.inf, -np.inf, 0])  # count, minus the least, the greatest, unused

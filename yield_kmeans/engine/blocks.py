@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['LARGEST', 'Block', 'refuse', 'block_labels', 'Rows', 'as_rows', 'as_centers', 'label']
+__all__ = ['Block', 'refuse', 'block_labels', 'Rows', 'as_rows', 'as_centers', 'label']
 
 # %% ../../nbs/engine/06_blocks.ipynb #ab8a71c4
 from collections.abc import Callable, Iterable, Sequence
@@ -17,7 +17,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from .compile import Array, Result, in_threads, thread_count
-from .distances import label_rows
+from .distances import LARGEST, label_rows
 from .tiles import EVERY_ROW, Columns, Table, copy_rows, describe
 
 # %% ../../nbs/engine/06_blocks.ipynb #59038e75
@@ -29,17 +29,17 @@ class Block:
     rows: Array  # which rows of `X`, or `EVERY_ROW`
     size: int
     table: Table  # the same, as kernels take it
-    place: str | int = 0  # the number of the first row of `X`, or words for where it is
+    origin: str | int = 0  # the number of the first row of `X`, or words for where it is
     columns: Iterable[Any] | None = None  # names, for messages
     memory: Any = None  # what the last pass learned that can shorten the next
 
     @classmethod
     def of(
-        cls, X: Array | Columns, place: str | int = 0, columns: Iterable[Any] | None = None
+        cls, X: Array | Columns, origin: str | int = 0, columns: Iterable[Any] | None = None
     ) -> Block:
         """The block of every row of `X`."""
         X = X if isinstance(X, Columns) else _as_floats(X)
-        return cls(X, EVERY_ROW, X.shape[0], describe(X, EVERY_ROW), place, columns)
+        return cls(X, EVERY_ROW, X.shape[0], describe(X, EVERY_ROW), origin, columns)
 
     def take(self, places: Array) -> Array:
         """The values of the block's rows at `places`."""
@@ -47,15 +47,15 @@ class Block:
         copy_rows(self.table, np.array(places, np.int64), values)
         return values
 
-    def part_of(self, whole: Array) -> Array:
+    def part_of(self, values: Array) -> Array:
         """The block's part of an array that has a value for each row of a table in memory."""
-        return whole[int(self.place) :][: self.size]
+        return values[int(self.origin) :][: self.size]
 
     def where(self, keep: Array) -> Block:
         """The block of the rows where `keep` is true."""
         places = keep.nonzero()[0]
         rows = self.rows[places] if len(self.rows) else places.astype(np.uint32)
-        return Block(self.X, rows, len(rows), describe(self.X, rows), self.place, self.columns)
+        return Block(self.X, rows, len(rows), describe(self.X, rows), self.origin, self.columns)
 
 
 def _as_floats(X: Array) -> Array:
@@ -64,15 +64,12 @@ def _as_floats(X: Array) -> Array:
 
 _FLOATS = {np.dtype(np.float64), np.dtype(np.float32)}
 
-# %% ../../nbs/engine/06_blocks.ipynb #a6cda13d
-LARGEST = 1e100  # beyond this, squares and their sums could overflow
-
-
+# %% ../../nbs/engine/06_blocks.ipynb #7ad64ffd
 def refuse(block: Block) -> NoReturn:
     """Raise an error that names the block's first unusable cell."""
     values = Block.of(block.X).take(np.arange(block.X.shape[0]))
     for row, j in np.argwhere(~(np.abs(values) <= LARGEST))[:1].tolist():
-        where = f"{row}{block.place}" if isinstance(block.place, str) else row + block.place
+        where = f"{row}{block.origin}" if isinstance(block.origin, str) else row + block.origin
         column = j if block.columns is None else repr(list(block.columns)[j])
         value = "NaN" if np.isnan(values[row, j]) else values[row, j]
         raise ValueError(

@@ -14,6 +14,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from pathlib import Path
+from threading import main_thread
 from typing import Any, TypeAlias, TypeVar
 
 import numba
@@ -66,6 +67,8 @@ def kernel(function: Callable[..., Result]) -> Callable[..., Result]:
 
     def call(*args: Any) -> Result:
         if (version := versions.get(args[0][0].dtype)) is None:
+            if numba.config.DISABLE_JIT:
+                raise RuntimeError("yield_kmeans only runs compiled. Unset NUMBA_DISABLE_JIT.")
             (cells, *details), *others = map(numba.typeof, args)
             table = numba.types.Tuple([cells.copy(layout="A", readonly=True), *details])
             version = versions[args[0][0].dtype] = _compile(function, (table, *others))
@@ -90,5 +93,7 @@ def _pool(process: int) -> ThreadPoolExecutor:
 
 def in_threads(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     """Do `work` on every item at once, the first in the calling thread."""
+    if not main_thread().is_alive():
+        return list(map(work, items))
     others = [_pool(os.getpid()).submit(work, item) for item in items[1:]]
     return [work(items[0]), *(other.result() for other in others)]

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['nearest', 'label_rows']
+__all__ = ['LARGEST', 'sound', 'nearest', 'label_rows']
 
 # %% ../../nbs/engine/04_distances.ipynb #f3d865f0
 from typing import Any
@@ -14,14 +14,27 @@ from typing import Any
 import numpy as np
 
 from .compile import Array, compiled, kernel
-from .lanes import at, flags, get, put, repeat, where
+from .lanes import at, bits, flags, get, put, repeat, where
 from .tiles import TILE, Table, stream
+
+# %% ../../nbs/engine/04_distances.ipynb #e1672f0c
+LARGEST = 1e100
+
+
+@compiled
+def sound(values: Any, count: int) -> bool:
+    """Whether the first `count` numbers at a pointer are all sound."""
+    for first in range(0, count, TILE):
+        sizes = bits(get(values, first, TILE, count - first)) & (2**63 - 1)
+        if flags(sizes > bits(repeat(LARGEST, TILE))):
+            return False
+    return True
 
 # %% ../../nbs/engine/04_distances.ipynb #4a5419b0
 @compiled
 def nearest(tile: Any, centers: Any, k: int, outputs: int) -> tuple[Any, Any, Any, bool]:
     """Each row's winner, its squared distances to winner and runner-up, and whether all are sound."""
-    winner, total = repeat(0, TILE), repeat(0.0, TILE)
+    winner = repeat(0, TILE)
     best = second = repeat(np.inf, TILE)
     for c in range(k):
         squared = repeat(0.0, TILE)
@@ -31,8 +44,8 @@ def nearest(tile: Any, centers: Any, k: int, outputs: int) -> tuple[Any, Any, An
         wins = squared < best
         loser = where(wins, best, squared)
         winner, best = where(wins, c, winner), where(wins, squared, best)
-        second, total = where(loser < second, loser, second), total + squared
-    return winner, best, second, flags(total < 1e240) == 2**TILE - 1
+        second = where(loser < second, loser, second)
+    return winner, best, second, not flags(best > 1e160) or sound(tile, outputs * TILE)
 
 # %% ../../nbs/engine/04_distances.ipynb #a4ce87f2
 @kernel
@@ -44,11 +57,13 @@ def label_rows(
 ) -> bool:
     """Label rows, and say whether all were sound."""
     size, (depth, k, outputs) = len(labels), levels.shape
+    if not sound(at(levels, 0), levels.size):
+        return False
     for first in range(0, size, TILE):
         tile, label = stream(table, first, size), repeat(0, TILE)
         for level in range(depth):
-            winner, best, _, sound = nearest(tile, at(levels, level * k * outputs), k, outputs)
-            if not sound:
+            winner, best, _, fine = nearest(tile, at(levels, level * k * outputs), k, outputs)
+            if not fine:
                 return False
             label += where(label == level * (k - 1), winner, 0)
             if len(squared):

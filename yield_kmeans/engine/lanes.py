@@ -143,8 +143,8 @@ def where(typing: Any, test: Any, yes: Any, no: Any) -> Any:
 @word
 def flags(typing: Any, test: Any) -> Any:
     """A number whose bit `i` is lane `i` of `test`."""
-    packed, whole = ir.IntType(test.width), ir.IntType(64)
-    return types.int64(test), lambda c, b, _, values: b.zext(b.bitcast(values[0], packed), whole)
+    packed, wide = ir.IntType(test.width), ir.IntType(64)
+    return types.int64(test), lambda c, b, _, values: b.zext(b.bitcast(values[0], packed), wide)
 
 
 @word
@@ -176,17 +176,17 @@ def fused(typing: Any, a: Any, b: Any, c: Any) -> Any:
     return _math("fma", a, 3)
 
 # %% ../../nbs/engine/02_lanes.ipynb #d49faf9d
-def _address(context: Any, builder: Any, holder: Any, value: Any, place: Any) -> Any:
+def _address(context: Any, builder: Any, holder: Any, value: Any, offset: Any) -> Any:
     # Code on lanes is in its final shape. Unrolling its loops would only slow the compiler.
     builder.function.attributes.add("optsize")
     if isinstance(holder, types.Array):
         value = context.make_array(holder)(context, builder, value).data
-    return builder.gep(value, [place])
+    return builder.gep(value, [offset])
 
 
 @word
-def at(typing: Any, source: Any, place: Any) -> Any:
-    """A pointer to the number that lies `place` numbers after the start of an array or a pointer."""
+def at(typing: Any, source: Any, offset: Any) -> Any:
+    """A pointer to the number that lies `offset` numbers after the start of an array or a pointer."""
     pointer = types.CPointer(source.dtype)
     return pointer(source, types.int64), lambda c, b, _, values: _address(c, b, source, *values)
 
@@ -249,16 +249,16 @@ def put(typing: Any, target: Any, first: Any, x: Any, count: Any = None) -> Any:
 
     return types.none(target, types.int64, x, types.int64 if some else types.none), build
 
-# %% ../../nbs/engine/02_lanes.ipynb #f1a8eb33
-def _listed(builder: Any, source: Any, places: Any, count: int) -> list[Any]:
-    """Pointers to `source[places[0]]`, `source[places[1]]`, ..."""
-    entries = [builder.gep(places, [ir.IntType(64)(i)]) for i in range(count)]
+# %% ../../nbs/engine/02_lanes.ipynb #dc074880
+def _listed(builder: Any, source: Any, offsets: Any, count: int) -> list[Any]:
+    """Pointers to `source[offsets[0]]`, `source[offsets[1]]`, ..."""
+    entries = [builder.gep(offsets, [ir.IntType(64)(i)]) for i in range(count)]
     return [builder.gep(source, [builder.load(entry)]) for entry in entries]
 
 
 @word
-def pick(typing: Any, source: Any, places: Any, width: Any) -> Any:
-    """`source[places[:width]]`, as lanes. Both are pointers."""
+def pick(typing: Any, source: Any, offsets: Any, width: Any) -> Any:
+    """`source[offsets[:width]]`, as lanes. Both are pointers."""
     lanes = Lanes(source.dtype, width.literal_value)
 
     def build(context: Any, builder: Any, _: Any, values: Any) -> Any:
@@ -267,12 +267,12 @@ def pick(typing: Any, source: Any, places: Any, width: Any) -> Any:
             vector = builder.insert_element(vector, builder.load(pointer), ir.IntType(32)(lane))
         return vector
 
-    return lanes(source, places, width), build
+    return lanes(source, offsets, width), build
 
-# %% ../../nbs/engine/02_lanes.ipynb #6527a5d7
+# %% ../../nbs/engine/02_lanes.ipynb #f395990a
 @word
-def transpose(typing: Any, source: Any, places: Any, count: Any, target: Any, step: Any) -> Any:
-    """Read `count` numbers, 8 at most, from each of 8 `places`. Write the columns `step` apart."""
+def transpose(typing: Any, source: Any, offsets: Any, count: Any, target: Any, step: Any) -> Any:
+    """Read `count` numbers, 8 at most, from each of 8 `offsets`. Write the columns `step` apart."""
     old, new = Lanes(source.dtype, 8), Lanes(target.dtype, 8)
     halves = [0, 8, 1, 9, 2, 10, 3, 11], [4, 12, 5, 13, 6, 14, 7, 15]
 
@@ -288,31 +288,31 @@ def transpose(typing: Any, source: Any, places: Any, count: Any, target: Any, st
             start = builder.gep(values[3], [ir.IntType(64)(number * step.literal_value)])
             _move(builder, start, 8, lanes=_convert(context, builder, column, old, new))
 
-    return types.none(source, places, types.int64, target, step), build
+    return types.none(source, offsets, types.int64, target, step), build
 
 # %% ../../nbs/engine/02_lanes.ipynb #2ac1740f
 def aligned_zeros(shape: tuple[int, ...], kind: type) -> Array:
-    """An array of 8-byte zeros that starts a line."""
+    """An array of 8-byte zeros that starts a cache line."""
     room: Array = np.zeros(math.prod(shape) + 7, kind)
     return np.ndarray(shape, kind, room, -room.ctypes.data % 64)
 
 
 @word
 def aligned(typing: Any, room: Any) -> Any:
-    """A pointer to the first number of an array that starts a line."""
+    """A pointer to the first number of an array that starts a cache line."""
 
     def build(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        whole = ir.IntType(64)
-        start = _address(context, builder, room, values[0], whole(0))
-        rounded = builder.and_(builder.add(builder.ptrtoint(start, whole), whole(63)), whole(-64))
+        wide = ir.IntType(64)
+        start = _address(context, builder, room, values[0], wide(0))
+        rounded = builder.and_(builder.add(builder.ptrtoint(start, wide), wide(63)), wide(-64))
         return builder.inttoptr(rounded, start.type)
 
     return types.CPointer(room.dtype)(room), build
 
 
 @word
-def prefetch(typing: Any, source: Any, place: Any) -> Any:
-    """Ask for the line of `source[place]`. This place need not exist."""
+def prefetch(typing: Any, source: Any, offset: Any) -> Any:
+    """Ask for the cache line of `source[offset]`. It need not exist."""
 
     def build(context: Any, builder: Any, _: Any, values: Any) -> None:
         start = builder.bitcast(_address(context, builder, source, *values), cgutils.voidptr_t)

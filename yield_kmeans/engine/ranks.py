@@ -59,7 +59,7 @@ def _sift(
         expect(table, cast(get(places, first + AHEAD, TILE, size - first - AHEAD), np.int64))
         tile = load(table, cast(get(places, first, TILE, size - first), np.int64))
         low = high = _total(tile, ranked, fewest, bins)
-        free, stay = -1, 0
+        free, stay = -1, 0  # -1: not worked out yet
         for n in range(len(bar)):
             own = bound(tile, ranked[n], fewest, bins) + bound(tile, ranked[n], most, bins)
             marks = flags(own - low >= bar[n]) & present(first, size)
@@ -138,7 +138,7 @@ def contenders(
                 together, slice(None), np.max(bars, axis=0), *scoring
             )
         if winners is not None and longest <= step:
-            yield winners, np.eye(wanted)
+            yield winners, np.eye(wanted)  # each scores 1 for its own output
         elif len(shortlist):
             ranks = reduce(np.add, rows.map(_count_below, shortlist))[:, ranked] + 1
             yield shortlist, 2 * ranks[:, :wanted] - ranks.sum(axis=1, keepdims=True)

@@ -39,60 +39,61 @@ from yield_kmeans.engine.tiles import (
     run,
 )
 
-# %% ../../nbs/engine/05_sums.ipynb #f85551a6
-_BITS, _PLACES = 49, 43
-_UNITS = np.ldexp(1.0, -1074 + _BITS * np.arange(_PLACES))  # what a 1 is worth in each place
+# %% ../../nbs/engine/05_sums.ipynb #86de48fe
+_BITS, _POWERS = 49, 43
+_UNITS = np.ldexp(1.0, -1074 + _BITS * np.arange(_POWERS))  # what a 1 is worth in each power
 
 
 def new_ledger(groups: int, outputs: int) -> Array:
-    """Exact sums, all zero: groups x sets of eight outputs x places x 8."""
-    return aligned_zeros((groups, in_eights(outputs) // 8, _PLACES, 8), np.int64)
+    """Exact sums, all zero: groups x sets of eight outputs x powers x 8."""
+    return aligned_zeros((groups, in_eights(outputs) // 8, _POWERS, 8), np.int64)
 
 
 @compiled
 def _digits(ledger: Array, group: int, j: int) -> Any:
     """Points to a group's digits for the eight outputs from `j` on."""
-    return at(ledger, (group * ledger.shape[1] * 8 + j) * _PLACES)
+    return at(ledger, (group * ledger.shape[1] * 8 + j) * _POWERS)
 
-# %% ../../nbs/engine/05_sums.ipynb #3b4bbe70
+# %% ../../nbs/engine/05_sums.ipynb #6b8b4c16
 _LARGE = 1.5 * 2.0**52 * _UNITS[:-2]
-_LIMITS = np.append((2.0 ** (_BITS - 1) * _UNITS[:-3]).view(np.int64), 2**63 - 1)  # as bits
+# The largest value that each power's digit can take, as bits. The last takes any.
+_LIMITS = np.append((2.0 ** (_BITS - 1) * _UNITS[:-3]).view(np.int64), 2**63 - 1)
 
 
 @compiled
-def _peel(values: Any, digits: Any, place: int) -> Any:
-    """Add the values' digits in one place to `digits`, and return what is left over."""
-    large = repeat(at(_LARGE, 0)[place], 8)
+def _peel(values: Any, digits: Any, power: int) -> Any:
+    """Add the values' digits in one power to `digits`, and return what is left over."""
+    large = repeat(at(_LARGE, 0)[power], 8)
     shifted = values + large
-    put(digits, place * 8, get(digits, place * 8, 8) + (bits(shifted) - bits(large)))
+    put(digits, power * 8, get(digits, power * 8, 8) + (bits(shifted) - bits(large)))
     return values - (shifted - large)
 
 
 @compiled
 def _deposit(values: Any, digits: Any, top: int) -> int:
-    """Add eight values to their `digits`, from place `top` down. Return `top`, raised if need be."""
+    """Add eight values to their `digits`, from power `top` down. Return `top`, raised if need be."""
     while flags(bits(values) & (2**63 - 1) > at(_LIMITS, 0)[top]):
         top += 1
-    place = top
+    power = top
     while True:
-        values = _peel(_peel(values, digits, place), digits, place - 1)
-        if flags(values == 0.0) == 255 or place <= 1:
+        values = _peel(_peel(values, digits, power), digits, power - 1)
+        if flags(values == 0.0) == 255 or power <= 1:
             return top
-        place = max(place - 2, 1)
+        power = max(power - 2, 1)
 
-# %% ../../nbs/engine/05_sums.ipynb #40949a62
+# %% ../../nbs/engine/05_sums.ipynb #d2faf208
 CARRY_EVERY = 8192  # rows
 
 
-@compiled
+@routine
 def carry(ledger: Array) -> None:
-    """Move each digit's excess to the next place."""
-    for first in range(0, ledger.size, _PLACES * 8):
+    """Move each digit's excess to the next power."""
+    for first in range(0, ledger.size, _POWERS * 8):
         excess = repeat(0, 8)
-        for place in range(first, first + _PLACES * 8, 8):
-            total = get(ledger, place, 8) + excess
+        for digit in range(first, first + _POWERS * 8, 8):
+            total = get(ledger, digit, 8) + excess
             excess = (total + 2 ** (_BITS - 1)) >> _BITS
-            put(ledger, place, total - (excess << _BITS))
+            put(ledger, digit, total - (excess << _BITS))
 
 # %% ../../nbs/engine/05_sums.ipynb #a20892f5
 @compiled
@@ -105,7 +106,7 @@ def tally(
     about: Array,  # the groups' centres, to add squared differences; or empty, to add values
     ledger: Array,
     counts: Array,  # rows in each group, kept up to date
-    top: int,  # the highest place that recent rows needed, 1 or more
+    top: int,  # the highest power that recent rows needed, 1 or more
 ) -> int:
     """Enter rows in their groups' sums, and return the new `top`."""
     (_, _, _, outputs, _, _), starts = table, scratch(np.int64, TILE)
@@ -140,15 +141,14 @@ def tally_rows(table: Table, labels: Array, about: Array, ledger: Array, counts:
 @routine
 def _means(ledger: Array, counts: Array, means: Array) -> None:
     outputs = means.shape[1]
-    carry(ledger)
     for group in range(len(counts)):
         count = repeat(float(max(counts[group], 1)), 8)
         for j in range(0, outputs, 8):
             digits = _digits(ledger, group, j)
             total = lost = repeat(0.0, 8)
-            for place in range(_PLACES - 1, -1, -1):
-                if flags(get(digits, place * 8, 8) == 0) != 255:
-                    term = cast(get(digits, place * 8, 8), np.float64) * _UNITS[place]
+            for power in range(_POWERS - 1, -1, -1):
+                if flags(get(digits, power * 8, 8) == 0) != 255:
+                    term = cast(get(digits, power * 8, 8), np.float64) * _UNITS[power]
                     lost += term - ((total + term) - total)
                     total += term
             mean = total / count
@@ -157,7 +157,7 @@ def _means(ledger: Array, counts: Array, means: Array) -> None:
 
 
 def ledger_means(ledger: Array, counts: Array, outputs: int) -> Array:
-    """Each group's sums divided by its count; zeros for an empty group."""
+    """Each group's sums, once carried, divided by its count; zeros for an empty group."""
     means = np.empty((len(counts), outputs))
     _means(ledger, counts, means)
     return means

@@ -15,7 +15,7 @@ import numpy as np
 
 from .blocks import Block, Rows, refuse
 from .compile import Array, compiled, kernel, whole
-from .distances import nearest
+from .distances import nearest, sound
 from yield_kmeans.engine.lanes import (
     at,
     cast,
@@ -102,9 +102,12 @@ def _sweep(
     labels: Array, due: Array, clock: Array, old_centers: Array, ledger: Array, counts: Array,
 ) -> bool:  # fmt: skip
     fresh, (k, outputs) = clock[0] < 0, centers.shape
+    if not sound(at(centers, 0), centers.size):
+        return False
     _advance(clock, old_centers, centers)
     now, queue, groups = clock[0], scratch(np.int64, _QUEUE), scratch(np.int32, TILE)
     count, position, entered, top = whole(0), whole(0), 0, whole(1)
+    no_centres = centers[:0]  # so that `tally` adds values, not squares
     while True:
         count, position = _collect(due, now, fresh, position, queue, count)
         if count <= 0 or entered > CARRY_EVERY:
@@ -115,16 +118,16 @@ def _sweep(
         places = _queued(queue, whole(0), count)
         put(queue, 0, places)
         expect(table, _queued(queue, whole(AHEAD), count))
-        winner, best, second, sound = nearest(load(table, places), at(centers, 0), k, outputs)
-        if not sound:
+        winner, best, second, fine = nearest(load(table, places), at(centers, 0), k, outputs)
+        if not fine:
             return False
 
         was = repeat(-1, TILE) if fresh else cast(pick(at(labels, 0), queue, TILE), np.int64)
         moved = ~flags(was == winner) & present(whole(0), count)
         if moved:
-            for sign in range(1 if fresh else -1, 2, 2):
+            for sign in range(1 if fresh else -1, 2, 2):  # -1: out of the old; 1: into the new
                 put(groups, 0, winner if sign > 0 else was)
-                top = tally(table, places, moved, groups, sign, centers[:0], ledger, counts, top)
+                top = tally(table, places, moved, groups, sign, no_centres, ledger, counts, top)
             entered += ones(moved)
             _store(labels, queue, winner)
         margin = sqrt(second) * (1 - 1e-9) - sqrt(best)
@@ -156,11 +159,13 @@ def _merged_means(parts: list[tuple[Array, Array]], outputs: int) -> tuple[Array
     ledger, counts = parts[0]
     for more, others in parts[1:]:
         ledger, counts = ledger + more, counts + others
+        carry(ledger)
     return ledger_means(ledger, counts, outputs), counts.copy()
 
 
 def _block_sums(block: Block, centers: Array) -> tuple[Array, Array]:
-    return sweep(block, centers)[-2:]
+    memory = sweep(block, centers)
+    return memory.ledger, memory.counts
 
 
 def cluster_means(rows: Rows, centers: Array) -> tuple[Array, Array]:

@@ -66,7 +66,7 @@ def _layout(strides: tuple[int, int], itemsize: int, outputs: int) -> tuple[int,
 def describe(X: Array | Columns, rows: Array) -> Table:
     """The cells, the wanted `rows`, the step, the number of outputs, the offsets, and room for a tile."""
     outputs = X.shape[1]
-    room = np.empty((outputs + 8) * TILE)
+    room = np.empty((outputs + 8) * TILE)  # to spare: up to seven lines, and one to align
     if isinstance(X, Columns):
         return X.arrays[0][:, None], rows, 1, outputs, X.offsets, room
     step, offsets = _layout(X.strides, X.itemsize, outputs)
@@ -110,7 +110,7 @@ def eight(table: Table, start: int, j: int) -> Any:
 # %% ../../nbs/engine/03_tiles.ipynb #aa8be70e
 @compiled
 def load(table: Table, places: Any) -> Any:
-    """The tile of the rows at `places`, which rise. Output `j` starts at `j * TILE`."""
+    """The tile of the rows at `places`, which rise but for any filling. Output `j` starts at `j * TILE`."""
     X, _, step, outputs, offsets, room = table
     tile, starts = aligned(room), scratch(np.int64, TILE)
     locate(table, places, starts)
@@ -155,7 +155,7 @@ def expect(table: Table, places: Any) -> None:
         _fetch(X, first, last + outputs)
     else:
         for i in range(TILE):
-            _fetch(X, starts[i], starts[i] + outputs + 6)
+            _fetch(X, starts[i], starts[i] + outputs + 6)  # to the end of its last cache line
 
 
 @compiled
