@@ -53,7 +53,7 @@ def label_rows(
     table: Table,
     levels: Array,  # levels x centroids x outputs
     labels: Array,  # filled with a label per row
-    squared: Array,  # unless empty, filled with the squared distance at the last level
+    squared: Array,  # unless empty, filled with the squared distance, if there is one level
 ) -> bool:
     """Label rows, and say whether all were sound."""
     size, (depth, k, outputs) = len(labels), levels.shape
@@ -68,5 +68,7 @@ def label_rows(
             label += where(label == level * (k - 1), winner, 0)
             if len(squared):
                 put(squared, first, best, size - first)
+            if not flags(label == (level + 1) * (k - 1)):  # no row moves on
+                break
         put(labels, first, label, size - first)
     return True

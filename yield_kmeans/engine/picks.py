@@ -85,6 +85,4 @@ def _below(block: Block, cut: int, most: int) -> Array:
 def draw_sample(rows: Rows, total: int, size: int) -> Array | None:
     """About `size` of the `total` rows, or `None` if repeated rows prevent that."""
     sample = np.concatenate(rows.map(_below, (2**64 - 1) * size // total, 2 * size))
-    if not size // 2 <= len(sample) <= 2 * size:
-        return None
-    return sample[np.argsort(tickets(Block.of(sample)))]
+    return sample if size // 2 <= len(sample) <= 2 * size else None
