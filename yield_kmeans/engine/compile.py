@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['Array', 'Item', 'Result', 'whole', 'compiled', 'routine', 'kernel', 'thread_count', 'in_threads']
+__all__ = ['Array', 'Item', 'Result', 'whole', 'routine', 'compiled', 'kernel', 'thread_count', 'in_threads']
 
 # %% ../../nbs/engine/01_compile.ipynb #098fd024
 import os
@@ -35,12 +35,13 @@ def _engine_age() -> int:
     return max(path.stat().st_mtime_ns for path in Path(__file__).parent.glob("*.py"))
 
 
-def _compile(function: Callable[..., Any], *signature: Any) -> Callable[..., Any]:
+def routine(function: Callable[..., Result], *signature: Any) -> Callable[..., Result]:
+    """Compile a function that Python calls, and keep its machine code."""
     jit = partial(numba.njit, *signature, nogil=True, **_OPTIONS)
     keep = function.__module__.startswith("yield_kmeans.")
     if keep:
         function.__qualname__ = f"{function.__name__}_{_engine_age():x}"
-    machine_code: Callable[..., Any]
+    machine_code: Callable[..., Result]
     try:
         machine_code = jit(cache=keep)(function)
     except (RuntimeError, OSError):  # nowhere to write
@@ -56,11 +57,6 @@ def compiled(function: Callable[..., Result]) -> Callable[..., Result]:
     return numba.njit(function, no_cpython_wrapper=True, forceinline=True, **_OPTIONS)  # type: ignore[no-any-return]
 
 
-def routine(function: Callable[..., Result]) -> Callable[..., Result]:
-    """Compile a function that Python calls."""
-    return _compile(function)
-
-
 def kernel(function: Callable[..., Result]) -> Callable[..., Result]:
     """Compile a routine whose first argument is a tuple that starts with an array of any layout."""
     versions: dict[Any, Callable[..., Result]] = {}
@@ -71,7 +67,7 @@ def kernel(function: Callable[..., Result]) -> Callable[..., Result]:
                 raise RuntimeError("yield_kmeans only runs compiled. Unset NUMBA_DISABLE_JIT.")
             (cells, *details), *others = map(numba.typeof, args)
             table = numba.types.Tuple([cells.copy(layout="A", readonly=True), *details])
-            version = versions[args[0][0].dtype] = _compile(function, (table, *others))
+            version = versions[args[0][0].dtype] = routine(function, (table, *others))
         return version(*args)
 
     return call

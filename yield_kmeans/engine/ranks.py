@@ -70,10 +70,8 @@ def _sift(
             put(worst, 0, own - high)
             while marks:
                 i, marks = lowest(marks), marks & (marks - 1)
-                bar[n], hopefuls[n] = (
-                    max(bar[n], worst[i]),
-                    places[first + i] if hopefuls[n] == -1 else -2,
-                )
+                bar[n] = max(bar[n], worst[i])
+                hopefuls[n] = places[first + i] if hopefuls[n] == -1 else -2
         while stay:
             places[kept], kept, stay = places[first + lowest(stay)], kept + 1, stay & (stay - 1)
     return kept

@@ -147,10 +147,9 @@ def expect(table: Table, places: Any) -> None:
     locate(table, places, starts)
     first, last = starts[0], starts[TILE - 1]
     if len(offsets):
-        for j in range(
-            outputs if 0 < last - first < 4 * TILE else 0
-        ):  # if scattered, it does not pay
-            _fetch(X, first + offsets[j], last + offsets[j])
+        if 0 < last - first < 4 * TILE:  # if scattered, it does not pay
+            for j in range(outputs):
+                _fetch(X, first + offsets[j], last + offsets[j])
     elif 0 < last - first < 2 * TILE * outputs:  # close together: fetch all that lies between
         _fetch(X, first, last + outputs)
     else:

@@ -31,7 +31,7 @@ def ordinary(table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(values, columns=table.columns)
 
 
-def variation(values: pd.Series) -> float:
+def variation(values: pd.Series | Array) -> float:
     """How much values vary: the 10th to 90th percentile, as a part of the median."""
     low, middle, high = np.quantile(values, [0.1, 0.5, 0.9], method="nearest")
     return float((high - low) / abs(middle)) if middle else np.inf

@@ -45,9 +45,7 @@ def importance(X: Any) -> Array:
     rows = as_rows(X)
     origin = np.zeros((1, rows.outputs))
     mean, count = cluster_means(rows, origin)
-    total = count.item()
-    deviation: Array = np.sqrt(cluster_variances(rows, origin, mean)[0] * total / max(total - 1, 1))
-    return deviation
+    return pooled_deviation(mean, cluster_variances(rows, origin, mean), count)
 
 
 def importance_order(X: Any) -> Array:

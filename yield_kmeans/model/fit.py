@@ -73,7 +73,8 @@ def _check_balance(name: str, days: float, total: float, squares: float) -> None
 class _Fit(NamedTuple):
     weights: Array  # a matrix for each route
     loose: Array  # routes x feeds: which rows are undetermined
-    pooled: Array  # one matrix for all days
+    triangles: Array  # each route's days, condensed
+    counts: Array  # of days on each route
     labels: Array  # of every row
 
 
@@ -96,10 +97,15 @@ def _fit(table: pd.DataFrame, routes: Routes) -> _Fit:
         fits.append(
             conserving_matrix(triangle[:, :feeds], triangle[:, feeds:], usual[route], counts[route])
         )
-    together, overall = np.vstack(list(triangles)), counts @ usual / counts.sum()
-    pooled = conserving_matrix(together[:, :feeds], together[:, feeds:], overall)[0]
     weights, loose = map(np.array, zip(*fits, strict=True))
-    return _Fit(weights, loose, pooled, np.concatenate(labels))
+    return _Fit(weights, loose, triangles, counts, np.concatenate(labels))
+
+# %% ../../nbs/model/03_fit.ipynb #adc65736
+def _pooled(fit: _Fit, routes: Routes) -> Array:
+    """One matrix for all days. Stacked, the routes' triangles stand for them."""
+    together, feeds = np.concatenate(fit.triangles), fit.weights.shape[1]
+    overall = fit.counts @ routes.rules.centers[:, _metered(routes)] / fit.counts.sum()
+    return conserving_matrix(together[:, :feeds], together[:, feeds:], overall)[0]
 
 # %% ../../nbs/model/03_fit.ipynb #7fcf6095
 def _backtest(table: pd.DataFrame, values: pd.DataFrame, routes: Routes) -> tuple[Array, str]:
@@ -108,18 +114,15 @@ def _backtest(table: pd.DataFrame, values: pd.DataFrame, routes: Routes) -> tupl
     options: dict[str, Any] = {"feeds": basis.feeds, "outputs": basis.outputs, "units": basis.units}
     early = find_routes(table.iloc[:cut], len(routes.names), method=routes.method, **options)
     past = _fit(values.iloc[:cut], early)
-    last, squares, scored = (
-        past.labels[past.labels >= 0][-1],
-        np.zeros((3, len(_metered(routes)))),
-        0,
-    )
+    pooled, last = _pooled(past, early), past.labels[past.labels >= 0][-1]
+    squares, scored = np.zeros((3, len(_metered(routes)))), 0
     for piece in _pieces(values.iloc[cut:], early):
         days = piece.pick(np.flatnonzero(piece.labels >= 0))
         in_turn = np.append(last, days.labels)
         by_route = (
             amounts(past.weights, days.feeds, labels) for labels in (days.labels, in_turn[:-1])
         )
-        for case, made in enumerate([days.feeds @ past.pooled, *by_route]):
+        for case, made in enumerate([days.feeds @ pooled, *by_route]):
             squares[case] += ((made[:, :-1] - days.outputs) ** 2).sum(axis=0)
         last, scored = in_turn[-1], scored + len(days.labels)
     if scored < 5:
@@ -144,7 +147,7 @@ def fit_yield_model(
         if not (times := times_of(table)).is_monotonic_increasing:
             table = table.iloc[time_order(times)]
         values = _as_numbers(table, routes)
-        weights, loose, _, labels = _fit(values, routes)
+        weights, loose, _, counts, labels = _fit(values, routes)
         start("backtesting")
         try:
             errors, note = _backtest(table, values, routes)
@@ -154,9 +157,7 @@ def fit_yield_model(
     shown = _days(values.iloc[thinned(np.flatnonzero(labels >= 0), 1500)], routes)
     labels = labels[labels >= 0]
     firsts = labels[np.append(True, labels[1:] != labels[:-1])]
-    counts, campaigns = (
-        np.bincount(some, minlength=len(names)).tolist() for some in (labels, firsts)
-    )
+    campaigns = np.bincount(firsts, minlength=len(names)).tolist()
     undetermined = {
         name: [feeds[f] for f in np.flatnonzero(row)]
         for name, row in zip(names, loose, strict=True)
@@ -167,7 +168,7 @@ def fit_yield_model(
         feeds,
         outputs,
         weights,
-        counts,
+        counts.tolist(),
         campaigns,
         undetermined,
         backtest,

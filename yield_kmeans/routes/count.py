@@ -8,7 +8,9 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['Candidate', 'candidate', 'count_routes']
 
-# %% ../../nbs/routes/02_count.ipynb #7bc21b6f
+# %% ../../nbs/routes/02_count.ipynb #abd40e25
+from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -21,9 +23,10 @@ from ..method.assign import assign
 from ..method.refine import search
 from .valleys import DISTINCT, weakest_valley
 
-# %% ../../nbs/routes/02_count.ipynb #31ab9eff
-def _k_means(days: Array, k: int) -> Array:
-    return search(days, k)[0].centers
+# %% ../../nbs/routes/02_count.ipynb #df2b2e3a
+def _k_means(days: Array) -> Callable[[int], Array]:
+    """A function from `k` to k-means' centroids for `days`, which fits each `k` only once."""
+    return cache(lambda k: search(days, k)[0].centers)
 
 # %% ../../nbs/routes/02_count.ipynb #1c081204
 def _weigh(days: Array, centers: Array) -> tuple[float, Array]:
@@ -57,13 +60,19 @@ class Candidate(NamedTuple):
     reweighed: bool = False  # did the second opinion replace k-means' centroids?
 
 
-def candidate(days: Array, k: int, second_opinion: bool = True) -> Candidate:
+def candidate(
+    days: Array,
+    k: int,
+    second_opinion: bool = True,
+    k_means: Callable[[int], Array] | None = None,  # to share fits between candidates
+) -> Candidate:
     """The best `k` centroids for `days`."""
-    centers = _k_means(days, k)
+    k_means = k_means or _k_means(days)
+    centers = k_means(k)
     plain = Candidate(centers, weakest_valley(days, centers)[0])
     if plain.valley < DISTINCT or not second_opinion or len(np.unique(days, axis=0)) < 10 * k:
         return plain
-    fewer, more = _k_means(days, k - 1), _k_means(days, k + 3)
+    fewer, more = k_means(k - 1), k_means(k + 3)
     extra = more[cdist(more, fewer).min(axis=1).argmax()]
     score, means = max(
         _weigh(days, centers), _weigh(days, np.vstack([fewer, extra])), key=lambda fit: fit[0]
@@ -76,11 +85,11 @@ def candidate(days: Array, k: int, second_opinion: bool = True) -> Candidate:
 # %% ../../nbs/routes/02_count.ipynb #be0d4046
 def count_routes(days: Array, most: int) -> tuple[Candidate, pd.DataFrame]:
     """The largest distinct clustering of `days` up to `most`, and the evidence for each `k` tried."""
-    best, evidence = 1, {}
-    tried = {1: candidate(days, 1)}
+    best, evidence, k_means = 1, {}, _k_means(days)
+    tried = {1: candidate(days, 1, k_means=k_means)}
     while (k := len(tried) + 1) <= min(max(8, best + 2), most):
         try:
-            tried[k] = candidate(days, k, second_opinion=k <= best + 2)
+            tried[k] = candidate(days, k, second_opinion=k <= best + 2, k_means=k_means)
         except TooFewRows:
             break
         best = k if tried[k].valley < DISTINCT else best
