@@ -6,22 +6,18 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['word', 'Lanes', 'repeat', 'cast', 'bits', 'where', 'flags', 'ones', 'lowest', 'sqrt', 'fused', 'at', 'scratch', 'get',
-           'put', 'pick', 'transpose', 'aligned_zeros', 'aligned', 'prefetch']
+__all__ = ['word', 'Lanes', 'shuffle', 'spread', 'convert', 'call', 'repeat', 'cast', 'bits', 'where', 'flags', 'ones', 'lowest',
+           'sqrt', 'fused']
 
-# %% ../../nbs/engine/02_lanes.ipynb #bedd99a4
-import math
+# %% ../../nbs/engine/02_lanes.ipynb #89f639f6
 import operator
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
-
-from .compile import Array
 
 # %% ../../nbs/engine/02_lanes.ipynb #1abc195c
 class Lanes(types.Type):  # type: ignore[misc]
@@ -38,22 +34,22 @@ class _Vector(models.PrimitiveModel):  # type: ignore[misc]
         number = manager.lookup(lanes.kind).get_value_type()
         super().__init__(manager, lanes, ir.VectorType(number, lanes.width))
 
-# %% ../../nbs/engine/02_lanes.ipynb #161da938
-def _shuffle(builder: Any, a: Any, b: Any, order: list[int]) -> Any:
+# %% ../../nbs/engine/02_lanes.ipynb #f904f8d1
+def shuffle(builder: Any, a: Any, b: Any, order: list[int]) -> Any:
     """The lanes of `a` and then `b` that are numbered in `order`."""
     return builder.shuffle_vector(a, b, ir.VectorType(ir.IntType(32), len(order))(order))
 
 
-def _spread(builder: Any, number: Any, width: int) -> Any:
+def spread(builder: Any, number: Any, width: int) -> Any:
     first = builder.insert_element(ir.VectorType(number.type, 1)(None), number, ir.IntType(32)(0))
-    return _shuffle(builder, first, first, [0] * width)
+    return shuffle(builder, first, first, [0] * width)
 
 
-def _convert(context: Any, builder: Any, value: Any, old: Any, new: Lanes) -> Any:
+def convert(context: Any, builder: Any, value: Any, old: Any, new: Lanes) -> Any:
     """A number or lanes of type `old`, as lanes of type `new`."""
     vector = context.get_value_type(new)
     if not isinstance(old, Lanes):
-        return _spread(builder, context.cast(builder, value, old, new.kind), new.width)
+        return spread(builder, context.cast(builder, value, old, new.kind), new.width)
     if old == new:
         return value
     from_float, to_float = old.kind in types.real_domain, new.kind in types.real_domain
@@ -63,7 +59,7 @@ def _convert(context: Any, builder: Any, value: Any, old: Any, new: Lanes) -> An
     return (widen if new.kind.bitwidth > old.kind.bitwidth else narrow)(value, vector)
 
 
-def _call(builder: Any, name: str, result: Any, *values: Any) -> Any:
+def call(builder: Any, name: str, result: Any, *values: Any) -> Any:
     """Call a function that LLVM provides."""
     shape = ir.FunctionType(result, [value.type for value in values])
     return builder.call(
@@ -78,14 +74,14 @@ word: Callable[[Callable[..., Any]], Callable[..., Any]] = intrinsic(prefer_lite
 def repeat(typing: Any, number: Any, width: Any) -> Any:
     """`width` lanes that all hold `number`."""
     lanes = Lanes(types.unliteral(number), width.literal_value)
-    return lanes(number, width), lambda c, b, _, values: _convert(c, b, values[0], number, lanes)
+    return lanes(number, width), lambda c, b, _, values: convert(c, b, values[0], number, lanes)
 
 
 @word
 def cast(typing: Any, x: Any, kind: Any) -> Any:
     """Like `x.astype(kind)`. Whole numbers are widened as if they had no sign."""
     lanes = Lanes(kind.instance_type, x.width)
-    return lanes(x, kind), lambda c, b, _, values: _convert(c, b, values[0], x, lanes)
+    return lanes(x, kind), lambda c, b, _, values: convert(c, b, values[0], x, lanes)
 
 
 @word
@@ -104,7 +100,7 @@ def _teach(function: Any, for_floats: str, for_whole: str, *symbol: str) -> None
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         a, b = signature.args
         instruction = getattr(builder, for_floats if a.kind in types.real_domain else for_whole)
-        return instruction(*symbol, values[0], _convert(context, builder, values[1], b, a))
+        return instruction(*symbol, values[0], convert(context, builder, values[1], b, a))
 
     type_callable(function)(lambda context: result)
     lower_builtin(function, Lanes, types.Any)(build)
@@ -133,7 +129,7 @@ def where(typing: Any, test: Any, yes: Any, no: Any) -> Any:
 
     def build(context: Any, builder: Any, _: Any, values: Any) -> Any:
         sides = [
-            _convert(context, builder, *side, lanes) for side in [(values[1], yes), (values[2], no)]
+            convert(context, builder, *side, lanes) for side in [(values[1], yes), (values[2], no)]
         ]
         return builder.select(values[0], *sides)
 
@@ -161,7 +157,7 @@ def lowest(typing: Any, number: Any) -> Any:
 # %% ../../nbs/engine/02_lanes.ipynb #73f710d6
 def _math(name: str, x: Lanes, arguments: int) -> Any:
     full_name = f"{name}.v{x.width}f64"
-    return x(*[x] * arguments), lambda c, b, _, values: _call(b, full_name, values[0].type, *values)
+    return x(*[x] * arguments), lambda c, b, _, values: call(b, full_name, values[0].type, *values)
 
 
 @word
@@ -174,149 +170,3 @@ def sqrt(typing: Any, x: Any) -> Any:
 def fused(typing: Any, a: Any, b: Any, c: Any) -> Any:
     """`a * b + c`, rounded only once."""
     return _math("fma", a, 3)
-
-# %% ../../nbs/engine/02_lanes.ipynb #d49faf9d
-def _address(context: Any, builder: Any, holder: Any, value: Any, offset: Any) -> Any:
-    # Code on lanes is in its final shape. Unrolling its loops would only slow the compiler.
-    builder.function.attributes.add("optsize")
-    if isinstance(holder, types.Array):
-        value = context.make_array(holder)(context, builder, value).data
-    return builder.gep(value, [offset])
-
-
-@word
-def at(typing: Any, source: Any, offset: Any) -> Any:
-    """A pointer to the number that lies `offset` numbers after the start of an array or a pointer."""
-    pointer = types.CPointer(source.dtype)
-    return pointer(source, types.int64), lambda c, b, _, values: _address(c, b, source, *values)
-
-
-@word
-def scratch(typing: Any, kind: Any, length: Any) -> Any:
-    """A pointer to room for `length` numbers, not yet set."""
-
-    def build(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        number = context.get_value_type(kind.instance_type)
-        room = cgutils.alloca_once(builder, number, length.literal_value)
-        room.align = 64
-        return room
-
-    return types.CPointer(kind.instance_type)(kind, length), build
-
-# %% ../../nbs/engine/02_lanes.ipynb #14da03e9
-def _move(builder: Any, start: Any, width: int, count: Any = None, lanes: Any = None) -> Any:
-    """Write `lanes` from `start` on, or read if there are none."""
-    vector, small = ir.VectorType(start.type.pointee, width), ir.IntType(32)
-    start, name = (
-        builder.bitcast(start, vector.as_pointer()),
-        f"v{width}{vector.element.intrinsic_name}.p0",
-    )
-    if count is None:
-        return (
-            builder.load(start, align=1) if lanes is None else builder.store(lanes, start, align=1)
-        )
-    count = builder.select(
-        builder.icmp_signed("<", count, count.type(width)), count, count.type(width)
-    )
-    every = ir.VectorType(small, width)(list(range(width)))
-    mask = builder.icmp_signed("<", every, _spread(builder, builder.trunc(count, small), width))
-    if lanes is None:
-        return _call(builder, f"masked.load.{name}", vector, start, small(1), mask, vector(None))
-    return _call(builder, f"masked.store.{name}", ir.VoidType(), lanes, start, small(1), mask)
-
-# %% ../../nbs/engine/02_lanes.ipynb #08607c37
-@word
-def get(typing: Any, source: Any, first: Any, width: Any, count: Any = None) -> Any:
-    """`source[first : first + width]`, as lanes."""
-    lanes, some = Lanes(source.dtype, width.literal_value), isinstance(count, types.Integer)
-
-    def build(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        start = _address(context, builder, source, *values[:2])
-        return _move(builder, start, lanes.width, values[3] if some else None)
-
-    return lanes(source, types.int64, width, types.int64 if some else types.none), build
-
-
-@word
-def put(typing: Any, target: Any, first: Any, x: Any, count: Any = None) -> Any:
-    """Write the lanes `x` from `target[first]` on."""
-    lanes, some = Lanes(target.dtype, x.width), isinstance(count, types.Integer)
-
-    def build(context: Any, builder: Any, _: Any, values: Any) -> None:
-        start = _address(context, builder, target, *values[:2])
-        vector = _convert(context, builder, values[2], x, lanes)
-        _move(builder, start, lanes.width, values[3] if some else None, vector)
-
-    return types.none(target, types.int64, x, types.int64 if some else types.none), build
-
-# %% ../../nbs/engine/02_lanes.ipynb #dc074880
-def _listed(builder: Any, source: Any, offsets: Any, count: int) -> list[Any]:
-    """Pointers to `source[offsets[0]]`, `source[offsets[1]]`, ..."""
-    entries = [builder.gep(offsets, [ir.IntType(64)(i)]) for i in range(count)]
-    return [builder.gep(source, [builder.load(entry)]) for entry in entries]
-
-
-@word
-def pick(typing: Any, source: Any, offsets: Any, width: Any) -> Any:
-    """`source[offsets[:width]]`, as lanes. Both are pointers."""
-    lanes = Lanes(source.dtype, width.literal_value)
-
-    def build(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        vector = context.get_value_type(lanes)(ir.Undefined)
-        for lane, pointer in enumerate(_listed(builder, values[0], values[1], lanes.width)):
-            vector = builder.insert_element(vector, builder.load(pointer), ir.IntType(32)(lane))
-        return vector
-
-    return lanes(source, offsets, width), build
-
-# %% ../../nbs/engine/02_lanes.ipynb #f395990a
-@word
-def transpose(typing: Any, source: Any, offsets: Any, count: Any, target: Any, step: Any) -> Any:
-    """Read `count` numbers, 8 at most, from each of 8 `offsets`. Write the columns `step` apart."""
-    old, new = Lanes(source.dtype, 8), Lanes(target.dtype, 8)
-    halves = [0, 8, 1, 9, 2, 10, 3, 11], [4, 12, 5, 13, 6, 14, 7, 15]
-
-    def build(context: Any, builder: Any, _: Any, values: Any) -> None:
-        rows = [
-            _move(builder, row, 8, values[2]) for row in _listed(builder, values[0], values[1], 8)
-        ]
-        for _ in range(3):
-            rows = [
-                _shuffle(builder, rows[r], rows[r + 4], half) for r in range(4) for half in halves
-            ]
-        for number, column in enumerate(rows):
-            start = builder.gep(values[3], [ir.IntType(64)(number * step.literal_value)])
-            _move(builder, start, 8, lanes=_convert(context, builder, column, old, new))
-
-    return types.none(source, offsets, types.int64, target, step), build
-
-# %% ../../nbs/engine/02_lanes.ipynb #2ac1740f
-def aligned_zeros(shape: tuple[int, ...], kind: type) -> Array:
-    """An array of 8-byte zeros that starts a cache line."""
-    room: Array = np.zeros(math.prod(shape) + 7, kind)
-    return np.ndarray(shape, kind, room, -room.ctypes.data % 64)
-
-
-@word
-def aligned(typing: Any, room: Any) -> Any:
-    """A pointer to the first number of an array that starts a cache line."""
-
-    def build(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        wide = ir.IntType(64)
-        start = _address(context, builder, room, values[0], wide(0))
-        rounded = builder.and_(builder.add(builder.ptrtoint(start, wide), wide(63)), wide(-64))
-        return builder.inttoptr(rounded, start.type)
-
-    return types.CPointer(room.dtype)(room), build
-
-
-@word
-def prefetch(typing: Any, source: Any, offset: Any) -> Any:
-    """Ask for the cache line of `source[offset]`. It need not exist."""
-
-    def build(context: Any, builder: Any, _: Any, values: Any) -> None:
-        start = builder.bitcast(_address(context, builder, source, *values), cgutils.voidptr_t)
-        hints = map(ir.IntType(32), [0, 3, 1])  # to read, soon, as data
-        _call(builder, "prefetch.p0", ir.VoidType(), start, *hints)
-
-    return types.none(source, types.int64), build
