@@ -9,7 +9,7 @@ from __future__ import annotations
 __all__ = ['simulated_cracker', 'read_history', 'YieldKMeans', 'HierarchicalYieldKMeans', 'find_routes', 'Routes', 'load_routes',
            'fit_yield_model', 'YieldModel', 'load_model', 'write_report']
 
-# %% ../nbs/00_package.ipynb #2e280450
+# %% ../nbs/00_package.ipynb #78711700
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -20,10 +20,10 @@ if TYPE_CHECKING:
     from yield_kmeans.model.result import YieldModel, load_model
     from yield_kmeans.read.history import read_history
     from yield_kmeans.report.report import write_report
-    from yield_kmeans.routes.find import find_routes
-    from yield_kmeans.routes.result import Routes, load_routes
+    from yield_kmeans.results.find import find_routes
+    from yield_kmeans.results.routes import Routes, load_routes
 
-# %% ../nbs/00_package.ipynb #2a1d1efc
+# %% ../nbs/00_package.ipynb #f70fa571
 _all_ = [
     "simulated_cracker",
     "read_history",
@@ -43,9 +43,9 @@ _HOMES = {
     "read_history": "read.history",
     "YieldKMeans": "method.estimators",
     "HierarchicalYieldKMeans": "method.estimators",
-    "find_routes": "routes.find",
-    "Routes": "routes.result",
-    "load_routes": "routes.result",
+    "find_routes": "results.find",
+    "Routes": "results.routes",
+    "load_routes": "results.routes",
     "fit_yield_model": "model.fit",
     "YieldModel": "model.result",
     "load_model": "model.result",

@@ -6,14 +6,16 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['Array', 'FilePath', 'Result', 'counted', 'listing', 'when', 'check_count', 'thinned', 'is_dask']
+__all__ = ['Array', 'FilePath', 'Result', 'LIMITS', 'counted', 'listing', 'when', 'check_count', 'Option', 'Message', 'worded',
+           'Question', 'fold', 'find_name', 'thinned', 'is_dask', 'check_limit']
 
-# %% ../nbs/01_common.ipynb #2bd4344e
+# %% ../nbs/01_common.ipynb #175e46c8
 import os
 import sys
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Callable, Sequence
 from datetime import datetime, time
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,6 +49,57 @@ def check_count(name: str, value: Any) -> None:
     if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < 1:
         raise ValueError(f"{name} must be a whole number, 1 or more, not {value!r}.")
 
+# %% ../nbs/01_common.ipynb #ec8e215c
+class Option(NamedTuple):
+    """An option that a message names, with the value to give it if there is one."""
+
+    name: str
+    value: Any = None
+
+    def __str__(self) -> str:
+        return f"`{self.name}={'' if self.value is None else repr(self.value)}`"
+
+
+class Message(str):
+    """A text that keeps apart the options that it names."""
+
+    parts: list[str | Option]
+
+    def __new__(cls, *parts: str | Option) -> Message:
+        message = super().__new__(cls, "".join(map(str, parts)))
+        message.parts = [piece for part in parts for piece in getattr(part, "parts", [part])]
+        return message
+
+
+def worded(text: str, spell: Callable[[Option], str]) -> str:
+    """`text`, with each option that it names written by `spell`."""
+    parts = text.parts if isinstance(text, Message) else [text]
+    return "".join(spell(part) if isinstance(part, Option) else part for part in parts)
+
+# %% ../nbs/01_common.ipynb #2ee7b6e2
+class Question(ValueError):
+    """A refusal that names the options that would settle it."""
+
+    def __init__(self, *parts: str | Option) -> None:
+        self.message = Message(*parts)
+        super().__init__(self.message)
+
+# %% ../nbs/01_common.ipynb #59978afb
+def fold(text: object) -> str:
+    """`text` in lower case, without accents, full-width forms or extra spaces."""
+    plain = " ".join(str(text).casefold().split())
+    if plain.isascii():
+        return plain
+    letters = unicodedata.normalize("NFKD", plain)
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def find_name(wanted: object, names: Sequence[Any]) -> Any:
+    """The one of `names` that is `wanted`, in any letter case, or `None`."""
+    if wanted is None or wanted in names:
+        return wanted
+    return next((name for name in names if fold(name) == fold(wanted)), None)
+
 # %% ../nbs/01_common.ipynb #896c5992
 def thinned(rows: Array, most: int) -> Array:
     """At most `most` of `rows`, evenly spaced."""
@@ -56,3 +109,19 @@ def thinned(rows: Array, most: int) -> Array:
 def is_dask(data: Any) -> bool:
     """Whether `data` is a Dask collection."""
     return "dask" in sys.modules and bool(sys.modules["dask"].is_dask_collection(data))
+
+# %% ../nbs/01_common.ipynb #e027c2a4
+LIMITS = {
+    "rows": 50_000_000,
+    "columns": 1_000,
+    "routes": 50,
+    "bytes": 4_000_000_000,  # of one file
+    "unpacked bytes": 1_000_000_000,  # of a workbook, a gzip file, or a tall table made wide
+    "empty cells": 12_000_000,  # of a sheet, up to its last filled cell
+}
+
+
+def check_limit(what: str, count: int) -> None:
+    """Refuse a `count` of `what` that is past its limit."""
+    if count > LIMITS[what]:
+        raise ValueError(f"{count:,} {what} is past the limit of {LIMITS[what]:,}.")

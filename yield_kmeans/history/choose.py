@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['choose_basis']
 
-# %% ../../nbs/history/08_choose.ipynb #4d386241
+# %% ../../nbs/history/08_choose.ipynb #9f66ea41
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from numbers import Real
@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..common import Array, listing
+from ..common import Array, find_name, fold, listing
 from .balance import CLOSE, MOST_YIELD, best_of, scatter_of
 from .basis import UNITS, Basis
 from .columns import Guess, confirm, signs_for
@@ -38,7 +38,7 @@ from yield_kmeans.history.names import (
 )
 from .scale import climbing, scale_of
 from .table import glimpse, numbers, some_rows, times_of
-from ..read.reading import Reading, find_name, fold
+from ..read.history import Reading
 
 # %% ../../nbs/history/08_choose.ipynb #7b31aab7
 def _look_up(option: str, wanted: Any, names: list[Any]) -> list[Any]:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['LIMITS', 'check_limit']
 
-# %% ../../nbs/history/00_limits.ipynb #67b030e1
-from ..limits import LIMITS, check_limit
+# %% ../../nbs/history/00_limits.ipynb #af906d19
+from ..common import LIMITS, check_limit
 
 _all_ = ["LIMITS", "check_limit"]

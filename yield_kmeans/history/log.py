@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Log', 'read_log']
 
-# %% ../../nbs/history/10_log.ipynb #dee2c1e2
+# %% ../../nbs/history/10_log.ipynb #808c99e1
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,8 +13,7 @@ import pandas as pd
 
 from ..common import Array, listing, when
 from .table import times_of
-from ..read.history import text_table
-from ..read.reading import Reading
+from ..read.history import Reading, text_table
 
 # %% ../../nbs/history/10_log.ipynb #a49c314f
 class Log(NamedTuple):

@@ -6,14 +6,14 @@
 __all__ = ['AMOUNTS', 'PERIODS', 'DENSEST', 'HYDROGEN', 'Measure', 'measure_of', 'unit_in', 'without_unit', 'is_hydrogen',
            'conversion', 'why_no_mass', 'are_mixed']
 
-# %% ../../nbs/history/02_measures.ipynb #80e95a61
+# %% ../../nbs/history/02_measures.ipynb #57c459f2
 import re
 import unicodedata
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from ..read.reading import fold
+from ..common import fold
 
 # %% ../../nbs/history/02_measures.ipynb #b284e6df
 AMOUNTS = {

@@ -6,12 +6,12 @@
 __all__ = ['FEED', 'PRODUCT', 'FEEDSTOCK', 'CONDITION', 'DOUBTFUL', 'PERCENT', 'LABEL', 'TOTAL', 'REPEAT', 'PLAN', 'UNKNOWN',
            'role_of', 'is_qualified', 'stream_of', 'hydrogen_among']
 
-# %% ../../nbs/history/03_names.ipynb #23a1eb2a
+# %% ../../nbs/history/03_names.ipynb #74d00dab
 import re
 from typing import Any
 
+from ..common import fold
 from .measures import is_hydrogen, measure_of, without_unit
-from ..read.reading import fold
 
 # %% ../../nbs/history/03_names.ipynb #10f80cf8
 _CONDITION = (

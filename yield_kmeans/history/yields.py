@@ -5,19 +5,18 @@
 # %% auto #0
 __all__ = ['amounts_of', 'add_up', 'to_yields', 'table_for', 'Basis', 'choose_basis']
 
-# %% ../../nbs/history/09_yields.ipynb #f40ded19
+# %% ../../nbs/history/09_yields.ipynb #d92beb85
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..common import Array, listing
+from ..common import Array, find_name, fold, listing
 from .basis import Basis
 from .choose import choose_basis
 from .measures import measure_of, unit_in, without_unit
 from .table import are_files, as_table, numbers
-from ..read.history import checked_options, read_files
-from ..read.reading import Reading, find_name, fold
+from ..read.history import Reading, checked_options, read_files
 
 _all_ = ["Basis", "choose_basis"]
 

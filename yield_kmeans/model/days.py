@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['Days', 'metered', 'days_of', 'in_slots']
 
-# %% ../../nbs/model/04_days.ipynb #cce16ee4
+# %% ../../nbs/model/04_days.ipynb #e4da0724
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -16,9 +16,8 @@ import numpy as np
 import pandas as pd
 
 from ..common import Array
-from ..history.basis import Basis
 from ..history.table import numbers
-from ..history.yields import amounts_of, to_yields
+from ..history.yields import Basis, amounts_of, to_yields
 from .conditions import screened
 
 # %% ../../nbs/model/04_days.ipynb #4c3a0b20

@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['fit_yield_model']
 
-# %% ../../nbs/model/10_fit.ipynb #58af0640
+# %% ../../nbs/model/10_fit.ipynb #8b464348
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import compress
@@ -18,9 +18,8 @@ import numpy as np
 import pandas as pd
 
 from ..common import Array, FilePath, counted, listing, thinned
-from ..history.basis import Basis
 from ..history.table import numbers, sources_of, time_order, times_of
-from ..history.yields import table_for
+from ..history.yields import Basis, table_for
 from .backtest import backtest, misses_of, recent_miss
 from .conditions import moments
 from .days import Days, days_of, metered
@@ -28,9 +27,9 @@ from .plans import range_of, term_values
 from .pooling import pool_shifts
 from .result import BACKTEST, YieldModel
 from .route import RouteFit, fit_route, undetermined
-from ..routes.find import routes_in
-from ..routes.result import Routes, as_routes
-from ..show.progress import progress
+from ..report.summary import progress
+from ..results.find import routes_in
+from ..results.routes import Routes, as_routes
 
 # %% ../../nbs/model/10_fit.ipynb #1099014f
 def _basis_with(conditions: Any, basis: Basis) -> Basis:

@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['plan_table', 'route_numbers', 'term_values', 'range_of', 'far_outside']
 
-# %% ../../nbs/model/07_plans.ipynb #790b9b53
+# %% ../../nbs/model/07_plans.ipynb #9c96524b
 import warnings
 from collections.abc import Mapping
 from typing import Any
@@ -18,7 +18,7 @@ import pandas as pd
 
 from ..common import Array, listing
 from ..history.table import as_table, numbers
-from ..routes.result import check_route
+from ..results.routes import check_route
 
 # %% ../../nbs/model/07_plans.ipynb #cf435eba
 def _feed_table(given: Any, feeds: list[Any], conditions: list[Any]) -> pd.DataFrame:

@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['BACKTEST', 'UNDETERMINED', 'YieldModel', 'load_model', 'decimals_for', 'backtest_words']
 
-# %% ../../nbs/model/08_result.ipynb #fcf6621d
+# %% ../../nbs/model/08_result.ipynb #12bf6d9a
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -25,6 +25,8 @@ from .days import Days
 from .plans import far_outside, plan_table, range_of, route_numbers, term_values
 from .route import amounts
 from .solve import apportion
+from ..report import plots
+from ..report.summary import Summarised, Summary
 from yield_kmeans.saving import (
     check_not_input,
     load_document,
@@ -32,8 +34,6 @@ from yield_kmeans.saving import (
     saved_array,
     saved_names,
 )
-from ..show import plots
-from ..show.summary import Summarised, Summary
 
 # %% ../../nbs/model/08_result.ipynb #3654c9cf
 @dataclass(frozen=True, eq=False, repr=False)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Text', 'HEAD', 'text_of', 'matches', 'find_separator', 'text_grid', 'sheet_grids', 'parquet_table']
 
-# %% ../../nbs/read/02_cells.ipynb #a2b9deec
+# %% ../../nbs/read/02_cells.ipynb #a215f925
 import csv
 import io
 import re
@@ -23,8 +23,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from ..common import Array
-from ..limits import LIMITS, check_limit
+from ..common import LIMITS, Array, check_limit
 from .files import read_as, to_utf8
 from .reading import Reading, pick
 

@@ -6,7 +6,7 @@
 __all__ = ['MONTHS', 'ORDERS', 'DAY_FORMS', 'MONTH_FORMS', 'in_calendar', 'readings_of', 'read_days', 'split_clock', 'read_clock',
            'counted_times', 'distinct', 'read_times']
 
-# %% ../../nbs/read/04_dates.ipynb #8fdcfc7d
+# %% ../../nbs/read/04_dates.ipynb #9fb41834
 import re
 from contextlib import suppress
 
@@ -16,10 +16,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pandas.api.types import is_datetime64_any_dtype
 
-from ..common import Array
+from ..common import Array, fold
 from .cells import HEAD, Text, matches, text_of
 from .numbers import read_numbers
-from .reading import Reading, fold
+from .reading import Reading
 
 # %% ../../nbs/read/04_dates.ipynb #f0f433f0
 MONTHS = [

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['SUFFIXES', 'ENCODINGS', 'is_file', 'files_of', 'paths_of', 'read_as', 'bytes_of', 'to_utf8']
 
-# %% ../../nbs/read/01_files.ipynb #71873b7b
+# %% ../../nbs/read/01_files.ipynb #fed00ac6
 import gzip
 import io
 import os
@@ -15,7 +15,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from ..limits import LIMITS, check_limit
+from ..common import LIMITS, check_limit
 from .reading import Reading
 
 # %% ../../nbs/read/01_files.ipynb #df91511c

@@ -5,13 +5,12 @@
 # %% auto #0
 __all__ = ['SCAN', 'join']
 
-# %% ../../nbs/read/10_join.ipynb #6681a556
+# %% ../../nbs/read/10_join.ipynb #00ebe4c3
 import numpy as np
 import pandas as pd
 
-from ..common import Array
-from ..limits import check_limit
-from .reading import Reading, fold
+from ..common import Array, check_limit, fold
+from .reading import Reading
 
 # %% ../../nbs/read/10_join.ipynb #e54358f8
 def _turns(times: pd.Index) -> Array:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['head_of', 'kinds_of', 'choose_sheet', 'find_header', 'Body', 'find_body', 'typed_body']
 
-# %% ../../nbs/read/05_layout.ipynb #53527c5d
+# %% ../../nbs/read/05_layout.ipynb #636a042c
 import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -17,12 +17,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pandas.api.types import is_integer_dtype
 
-from ..common import Array, listing
-from ..limits import check_limit
+from ..common import Array, check_limit, fold, listing
 from .cells import HEAD, text_of
 from .dates import distinct, readings_of, split_clock
 from .numbers import read_numbers
-from .reading import Reading, fold
+from .reading import Reading
 
 # %% ../../nbs/read/05_layout.ipynb #fa7ceefc
 def head_of(grid: pd.DataFrame) -> Array:

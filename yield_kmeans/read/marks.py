@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['find_marks', 'drop_bad']
 
-# %% ../../nbs/read/08_marks.ipynb #417ebccb
+# %% ../../nbs/read/08_marks.ipynb #be535957
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -13,9 +13,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..common import Array, counted
+from ..common import Array, counted, fold
 from .layout import Body
-from .reading import Reading, fold
+from .reading import Reading
 from .rows import labels_of
 from .times import MARK, words_of
 

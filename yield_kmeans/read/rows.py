@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['labels_of', 'wanted_rows', 'with_values', 'totals_in', 'leave_out', 'data_rows']
 
-# %% ../../nbs/read/07_rows.ipynb #6cc1b835
+# %% ../../nbs/read/07_rows.ipynb #a41e0f0d
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
@@ -14,12 +14,12 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ..common import Array, counted, listing
+from ..common import Array, counted, find_name, fold, listing
 from .cells import HEAD, matches, text_of
 from .dates import distinct
 from .layout import Body
 from .numbers import find_decimal, numbers_in, read_numbers, split_unit
-from .reading import Reading, find_name, fold, pick
+from .reading import Reading, pick
 
 # %% ../../nbs/read/07_rows.ipynb #9c3a62ba
 def _label(cell: object) -> str:

@@ -5,16 +5,15 @@
 # %% auto #0
 __all__ = ['readings_in']
 
-# %% ../../nbs/read/09_tall.ipynb #0cb4cfb7
+# %% ../../nbs/read/09_tall.ipynb #ce677957
 import numpy as np
 import pandas as pd
 
-from ..common import Array, listing
-from ..limits import check_limit
+from ..common import Array, check_limit, find_name, fold, listing
 from .cells import HEAD, matches, text_of
 from .layout import Body
 from .marks import drop_bad, find_marks
-from .reading import Reading, find_name, fold, pick
+from .reading import Reading, pick
 from .rows import labels_of, leave_out, totals_in
 from .times import named
 

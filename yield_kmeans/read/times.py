@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['NAMES', 'MARK', 'words_of', 'named', 'find_time', 'timed_bodies']
 
-# %% ../../nbs/read/06_times.ipynb #53e265aa
+# %% ../../nbs/read/06_times.ipynb #b274e197
 import re
 from dataclasses import replace
 
@@ -13,12 +13,12 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ..common import listing
+from ..common import find_name, fold, listing
 from .cells import matches, text_of
 from .dates import counted_times, read_clock, read_times, readings_of, split_clock
 from .layout import Body, kinds_of
 from .numbers import read_numbers
-from .reading import Reading, find_name, fold, pick
+from .reading import Reading, pick
 
 # %% ../../nbs/read/06_times.ipynb #da07f827
 NAMES = {

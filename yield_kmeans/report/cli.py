@@ -28,9 +28,9 @@ from .flags import as_flags, densities_in, labels_in, names_in
 def commands() -> None:
     """Recover a process unit's production routes from its daily yields."""
 
-# %% ../../nbs/report/06_cli.ipynb #ca42ada8
+# %% ../../nbs/report/06_cli.ipynb #f02c3ad8
 def _show(result: Any) -> None:
-    from yield_kmeans.show.summary import Summary
+    from yield_kmeans.report.summary import Summary
 
     summary = result if isinstance(result, Summary) else result.summary()
     parts = [as_flags(part) if isinstance(part, str) else part for part in summary.parts]
@@ -138,7 +138,7 @@ def _report(routes: Any, folder: Path, title: str | None, **options: Any) -> Non
         _show(model)
     click.echo(f"\nWrote {folder / 'report.html'}, with the workbook, routes and tables beside it.")
 
-# %% ../../nbs/report/06_cli.ipynb #eb89c18e
+# %% ../../nbs/report/06_cli.ipynb #5e545b95
 @commands.command()
 @click.option(
     "-o",
@@ -151,7 +151,7 @@ def _report(routes: Any, folder: Path, title: str | None, **options: Any) -> Non
 def demo(out: Path) -> None:
     """Run the whole job on a simulated catalytic cracker."""
     from yield_kmeans.examples.simulated import simulated_cracker
-    from yield_kmeans.routes.find import find_routes
+    from yield_kmeans.results.find import find_routes
 
     click.echo("Four years of a simulated catalytic cracker. No figure here was measured.\n")
     cracker = simulated_cracker()
@@ -177,11 +177,11 @@ _FITTING = [
     click.option("--title", help="The report's title."),
 ]
 
-# %% ../../nbs/report/06_cli.ipynb #ee9b8285
+# %% ../../nbs/report/06_cli.ipynb #9e82b1e4
 def _find(files: list[Any], options: dict[str, Any]) -> Any:
     from yield_kmeans.read.history import read_history
-    from yield_kmeans.routes.find import find_routes
-    from yield_kmeans.show.progress import progress
+    from yield_kmeans.report.summary import progress
+    from yield_kmeans.results.find import find_routes
 
     finding = {name: options.pop(name) for name in ("k", "units", "known", "method", "like")}
     finding["densities"] = densities_in(options.pop("densities"))
@@ -211,10 +211,10 @@ def fit(files: list[Any], out: Path | None, title: str | None, since: Any, **opt
         click.echo()
         _show(fit_yield_model(routes.history.table, routes, conditions, since))
 
-# %% ../../nbs/report/06_cli.ipynb #556eadae
+# %% ../../nbs/report/06_cli.ipynb #7c06a509
 def _new_days(path: Path, files: list[Any], reading: dict[str, Any]) -> tuple[Any, Any]:
     from yield_kmeans.history.yields import table_for
-    from yield_kmeans.routes.result import load_routes
+    from yield_kmeans.results.routes import load_routes
 
     routes = load_routes(path)
     table = table_for(files, routes.basis, routes.columns, **reading)
@@ -235,12 +235,12 @@ def predict(routes: Path, files: list[Any], **reading: Any) -> None:
     write_csv(labelled, sys.stdout.buffer, for_excel=False)
     sys.stdout.flush()
 
-# %% ../../nbs/report/06_cli.ipynb #d0daf391
+# %% ../../nbs/report/06_cli.ipynb #553ccfb2
 ALERT = 3
 
 
 def _save_plot(standing: Any, path: Path) -> None:
-    from yield_kmeans.show.plots import OFF_SCREEN
+    from yield_kmeans.report.plots import OFF_SCREEN
 
     standing.plot(OFF_SCREEN).figure.savefig(path, dpi=150)
 

@@ -20,10 +20,10 @@ def _split(text: str) -> list[str]:
     cells = next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True))
     return [cell.strip() for cell in cells if cell.strip()]
 
-# %% ../../nbs/report/00_flags.ipynb #68429c23
+# %% ../../nbs/report/00_flags.ipynb #e6f54bb1
 def names_in(texts: Sequence[str], columns: list[Any]) -> list[Any] | None:
     """The columns that a flag names, or `None` if it was not given."""
-    from yield_kmeans.read.reading import find_name
+    from yield_kmeans.common import find_name
 
     names = []
     for text in texts:

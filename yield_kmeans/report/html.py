@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['tag', 'panels', 'picture', 'row', 'document']
 
-# %% ../../nbs/report/03_html.ipynb #868ba251
+# %% ../../nbs/report/03_html.ipynb #23f839e5
 import base64
 import io
 import re
@@ -19,8 +19,8 @@ from typing import Any
 
 import pandas as pd
 
-from ..show.plots import OFF_SCREEN
-from ..show.summary import printable
+from .plots import OFF_SCREEN
+from .summary import printable
 
 # %% ../../nbs/report/03_html.ipynb #beeeb32f
 def tag(name: str, text: object) -> str:

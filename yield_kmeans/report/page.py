@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['page']
 
-# %% ../../nbs/report/04_page.ipynb #c8285652
+# %% ../../nbs/report/04_page.ipynb #caac6803
 from functools import partial
 from typing import Any
 
@@ -19,8 +19,8 @@ from ..common import counted, when
 from ..history.table import times_of
 from ..model.result import UNDETERMINED, YieldModel, backtest_words, decimals_for
 from .html import document, panels, picture, row, tag
-from ..routes.result import Routes
-from ..show.summary import Summary
+from .summary import Summary
+from ..results.routes import Routes
 
 # %% ../../nbs/report/04_page.ipynb #8ea1a3e0
 def _plain(value: Any) -> str:

@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['FILES', 'write_report']
 
-# %% ../../nbs/report/05_report.ipynb #7fe85179
+# %% ../../nbs/report/05_report.ipynb #9411a356
 import re
 from contextlib import suppress
 from dataclasses import replace
@@ -24,11 +24,10 @@ from ..model.fit import fit_yield_model
 from ..model.result import YieldModel, backtest_words
 from .csv import write_csv
 from .page import page
+from .summary import Summary, progress
 from .workbook import MOST_ROWS, write_workbook
-from ..routes.result import Routes
+from ..results.routes import Routes
 from ..saving import check_not_input, replacing
-from ..show.progress import progress
-from ..show.summary import Summary
 
 # %% ../../nbs/report/05_report.ipynb #cecc22a8
 _RESULTS = "conversion|yield|octane|cetane|[rm]on|flash|price|level|转化率"

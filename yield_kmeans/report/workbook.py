@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['MOST_ROWS', 'write_workbook']
 
-# %% ../../nbs/report/02_workbook.ipynb #cfc2382a
+# %% ../../nbs/report/02_workbook.ipynb #062d6185
 import io
 import math
 import re
@@ -23,7 +23,7 @@ from pandas.api.types import is_datetime64_any_dtype, is_float_dtype, is_numeric
 
 from ..common import counted
 from ..model.result import UNDETERMINED, YieldModel, decimals_for
-from ..show.summary import printable
+from .summary import printable
 
 # %% ../../nbs/report/02_workbook.ipynb #407e5e24
 def _write(sheet: Any, row: int, column: int, value: Any, style: Any = None) -> None:
