@@ -6,18 +6,20 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['printable', 'Summary', 'Summarised', 'progress']
+__all__ = ['LONG_NAME', 'printable', 'short_names', 'shortened', 'Summary', 'Summarised', 'progress']
 
-# %% ../../nbs/report/01_summary.ipynb #3ec43d47
+# %% ../../nbs/report/01_summary.ipynb #6287e342
 import os
 import re
 import sys
 import textwrap
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from html import escape
+from os.path import commonprefix
+from statistics import mode
 from typing import Any
 
 import pandas as pd
@@ -27,17 +29,51 @@ def printable(text: object) -> str:
     """`text` without control characters, other than line breaks."""
     return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", "?", str(text))
 
-# %% ../../nbs/report/01_summary.ipynb #b2f6973a
+# %% ../../nbs/report/01_summary.ipynb #3f7a9ed3
+LONG_NAME = 24  # letters: what one line of a chart's label holds
+
+
+def _without_shared_ends(words: list[list[str]]) -> list[str]:
+    start = len(commonprefix([name[:-1] for name in words]))
+    end = len(commonprefix([name[:start:-1] for name in words]))
+    return ["".join(name[start : len(name) - end]).rstrip("._:/\\ ") for name in words]
+
+# %% ../../nbs/report/01_summary.ipynb #a156065c
+def short_names(names: Iterable[Any]) -> dict[Any, str]:
+    """Each name as a table or a chart shows it: long tags lose the words that they all share."""
+    shown = {name: str(name) for name in names}
+    if max(map(len, shown.values()), default=0) <= LONG_NAME:
+        return shown
+    between_words = r"(?<=[._:/\\ ])(?![^(\[]*[)\]])"  # a unit in brackets is one word
+    words = {name: re.split(between_words, text) for name, text in shown.items()}
+    usual = mode(parts[0] for parts in words.values())
+    alike = {name: parts for name, parts in words.items() if parts[0] == usual}
+    tags = alike if len(alike) > len(words) / 2 else words
+    short = shown | dict(zip(tags, _without_shared_ends(list(tags.values())), strict=True))
+    return short if len(tags) > 1 and len({"", *short.values()}) > len(shown) else shown
+
+# %% ../../nbs/report/01_summary.ipynb #a2e4483b
+def shortened(table: pd.DataFrame) -> pd.DataFrame:
+    """`table` with short names for its rows and columns."""
+    for axis, labels in enumerate(table.axes):
+        for level in range(labels.nlevels):
+            texts = [name for name in labels.unique(level) if isinstance(name, str)]
+            table = table.rename(short_names(texts), axis=axis, level=level)
+    return table
+
+# %% ../../nbs/report/01_summary.ipynb #8a5923fd
 def _plain(part: str | pd.DataFrame) -> str:
     if isinstance(part, str):
         return textwrap.fill(part, 100, break_long_words=False, break_on_hyphens=False)
     with pd.option_context("display.unicode.east_asian_width", True, "display.max_colwidth", None):
-        return f"\n{part.to_string()}\n"
+        return f"\n{shortened(part).to_string()}\n"
 
 
 def _html(part: str | pd.DataFrame) -> str:
+    if isinstance(part, str):
+        return f'<p style="overflow-wrap: anywhere">{escape(part)}</p>'
     with pd.option_context("display.max_colwidth", None):
-        return f"<p>{escape(part)}</p>" if isinstance(part, str) else str(part.to_html(border=0))
+        return str(shortened(part).to_html(border=0))
 
 # %% ../../nbs/report/01_summary.ipynb #f3a36ec1
 @dataclass
