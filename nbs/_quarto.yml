@@ -29,7 +29,6 @@ website:
       - guides/01_tutorial.ipynb
       - section: The method
         contents:
-          - examples/01_six_days.ipynb
           - auto: "method/*.ipynb"
           - guides/11_playground.ipynb
       # A pattern must have its star right after the folder, or Quarto adds a level for the folder.

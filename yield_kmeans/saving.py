@@ -92,8 +92,8 @@ def check_not_input(path: Path, source: Path | None) -> None:
     if source and path.exists() and source.exists() and path.samefile(source):
         raise ValueError(f"{path} is the input file. Write somewhere else.")
 
-# %% ../nbs/02_saving.ipynb #ad386827
-VERSION = 2
+# %% ../nbs/02_saving.ipynb #5cab6b6f
+VERSION = 3
 
 
 def _to_json(value: Any) -> Any:

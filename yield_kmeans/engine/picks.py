@@ -6,14 +6,14 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['Offer', 'best_offer', 'tickets', 'draw_distinct', 'draw_sample']
+__all__ = ['Offer', 'best_offer', 'row_hashes', 'draw_distinct', 'draw_sample', 'TooFewRows', 'too_few']
 
-# %% ../../nbs/engine/06_picks.ipynb #e08294d9
+# %% ../../nbs/engine/06_picks.ipynb #1809b504
 from typing import NamedTuple
 
 import numpy as np
 
-from ..common import Array
+from ..common import Array, counted
 from .blocks import Block, Rows, block_of
 from .compile import compiled
 from .tiles import TILE, Cells, load, new_tile
@@ -39,7 +39,7 @@ def best_offer(block: Block, merits: Array, order: Array) -> Offer:
         tied = tied[tied[:, output] == tied[:, output].max()]
     return Offer(float(merit), tied[0, order].tolist(), tied[0].tolist())
 
-# %% ../../nbs/engine/06_picks.ipynb #cbbfe00d
+# %% ../../nbs/engine/06_picks.ipynb #a639dd98
 _STIR = np.uint64(0x9E3779B97F4A7C15)
 _STIR_AGAIN = np.uint64(0xD1342543DE82EF95)
 
@@ -57,16 +57,16 @@ def _scramble(cells: Cells, drawn: Array) -> None:
                 own[slot] = (mixed ^ (mixed >> np.uint64(29))) * _STIR_AGAIN
 
 
-def tickets(block: Block, salt: int = 0) -> Array:
+def row_hashes(block: Block, salt: int = 0) -> Array:
     """A number below $2^{64}$ for each row. Equal rows get equal numbers."""
     drawn = np.full(block.size, salt % 2**64, np.uint64)
     with np.errstate(over="ignore"):
         block.run(_scramble, drawn)
     return drawn
 
-# %% ../../nbs/engine/06_picks.ipynb #5b4260a2
+# %% ../../nbs/engine/06_picks.ipynb #69e8e3b8
 def _lowest(block: Block, count: int, salt: int) -> Array:
-    _, days = np.unique(tickets(block, salt), return_index=True)
+    _, days = np.unique(row_hashes(block, salt), return_index=True)
     return block.take(days[:count])
 
 
@@ -75,10 +75,22 @@ def draw_distinct(rows: Rows, count: int, salt: int) -> Array:
     offered = np.concatenate(rows.map(_lowest, count, salt))
     return _lowest(block_of(offered), count, salt)
 
-# %% ../../nbs/engine/06_picks.ipynb #0ebe3475
+# %% ../../nbs/engine/06_picks.ipynb #0584e6aa
 def draw_sample(rows: Rows, size: int) -> Array | None:
     """About `size` of the rows, or `None` if repeated rows prevent that."""
     cut = np.uint64((2**64 - 1) * size // rows.size)
-    drawn = rows.map(lambda block: block.take(np.flatnonzero(tickets(block) < cut)[: 2 * size + 1]))
+    drawn = rows.map(
+        lambda block: block.take(np.flatnonzero(row_hashes(block) < cut)[: 2 * size + 1])
+    )
     sample = np.concatenate(drawn)
     return sample if size // 2 <= len(sample) <= 2 * size else None
+
+# %% ../../nbs/engine/06_picks.ipynb #6eba6943
+class TooFewRows(ValueError):
+    """There are fewer distinct rows than clusters."""
+
+
+def too_few(k: int, distinct: int) -> TooFewRows:
+    """The error to raise."""
+    rows = counted(distinct, "distinct row")
+    return TooFewRows(f"Cannot make {k} clusters from {rows}. Ask for {distinct} at most.")

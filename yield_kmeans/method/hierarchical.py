@@ -8,14 +8,14 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['Hierarchy', 'split_levels']
 
-# %% ../../nbs/method/05_hierarchical.ipynb #09d877d7
+# %% ../../nbs/method/05_hierarchical.ipynb #e2146b15
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..common import Array, check_count
 from ..engine.blocks import as_rows
-from ..engine.counts import TooFewRows
+from ..engine.picks import TooFewRows
 from .converge import Clustering, converge, members
 from .init import importance_order, importance_seeds
 

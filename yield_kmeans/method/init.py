@@ -9,7 +9,7 @@ from __future__ import annotations
 __all__ = ['random_seeds', 'importance', 'importance_order', 'put_first', 'score', 'best_untaken', 'shortlist',
            'importance_seeds']
 
-# %% ../../nbs/method/01_init.ipynb #40ef80de
+# %% ../../nbs/method/01_init.ipynb #d6c46820
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from typing import Any
@@ -19,8 +19,7 @@ import numpy as np
 from ..common import Array, check_count
 from ..engine.blocks import Block, Rows, as_rows
 from ..engine.compile import compiled, helper
-from ..engine.counts import too_few
-from ..engine.picks import Offer, best_offer, draw_distinct
+from ..engine.picks import Offer, best_offer, draw_distinct, too_few
 from ..engine.ranks import Bins, Page, bin_rows, find_bins, rank_all, rank_page
 from ..engine.sums import add_up, add_up_squares, merged
 from ..engine.tiles import TILE, Cells, load, new_tile

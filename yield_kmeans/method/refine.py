@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['merge_costs', 'split', 'either_side', 'Jump', 'jump', 'refine', 'search']
 
-# %% ../../nbs/method/07_refine.ipynb #6247cf8a
+# %% ../../nbs/method/07_refine.ipynb #56e4a15d
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -16,8 +16,7 @@ import numpy as np
 
 from ..common import Array, check_count
 from ..engine.blocks import Rows, as_centers, as_rows
-from ..engine.counts import TooFewRows
-from ..engine.picks import draw_sample
+from ..engine.picks import TooFewRows, draw_sample
 from .assign import assign, farthest
 from .converge import Clustering, converge, members, squared_error, variances
 from .init import importance_seeds, put_first

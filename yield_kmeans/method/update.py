@@ -8,14 +8,14 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['cluster_sums', 'cluster_means', 'fill_empty', 'update']
 
-# %% ../../nbs/method/03_update.ipynb #ea669a1b
+# %% ../../nbs/method/03_update.ipynb #1b8fdb63
 from typing import Any
 
 import numpy as np
 
 from ..common import Array
 from ..engine.blocks import Block, Rows, as_centers, as_rows
-from ..engine.counts import too_few
+from ..engine.picks import too_few
 from ..engine.sums import Ledger, add_up, merged
 from .assign import assign, farthest
 from .init import importance_order

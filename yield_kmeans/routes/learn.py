@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['SAMPLE', 'STRETCH', 'sample_rows', 'Wishes', 'Learned', 'learn_routes', 'learn']
 
-# %% ../../nbs/routes/14_learn.ipynb #66fb39f4
+# %% ../../nbs/routes/14_learn.ipynb #36db79b0
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -18,8 +18,7 @@ import pandas as pd
 from ..common import Array, thinned
 from ..engine.blocks import as_rows
 from ..engine.compile import one_blas_thread
-from ..engine.counts import TooFewRows
-from ..engine.picks import tickets
+from ..engine.picks import TooFewRows, row_hashes
 from ..method.assign import assign
 from ..method.init import importance_order
 from ..method.refine import search
@@ -40,7 +39,7 @@ from .search import find_labels, merged
 from .separation import DISTINCT, SLICED, separations
 from .verdicts import Verdicts, judge
 
-# %% ../../nbs/routes/14_learn.ipynb #f25fbb25
+# %% ../../nbs/routes/14_learn.ipynb #86970038
 SAMPLE = 5000  # days: ample for a route with 1.5% of them
 STRETCH = 25  # days in a row
 
@@ -48,7 +47,7 @@ STRETCH = 25  # days in a row
 def _by_ticket(yields: Array, rows: Array, most: int) -> Array:
     if len(rows) == 0:
         return rows
-    drawn = as_rows(yields.T.take(rows, axis=1).T).per_row(tickets)
+    drawn = as_rows(yields.T.take(rows, axis=1).T).per_row(row_hashes)
     if len(rows) > 2 * most:
         lowest = np.flatnonzero(drawn <= np.uint64((2**64 - 1) * most // len(rows)))
         if len(np.unique(drawn[lowest])) > max(most, len(lowest)) / 2:

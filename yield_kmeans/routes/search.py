@@ -9,11 +9,11 @@ from __future__ import annotations
 __all__ = ['SLICES', 'LEAST_SHARE', 'trimmed_axes', 'first_axes', 'least_days', 'slices', 'assigned', 'merged', 'without',
            'false_routes', 'settle', 'second_look', 'find_labels']
 
-# %% ../../nbs/routes/09_search.ipynb #93f7ae49
+# %% ../../nbs/routes/09_search.ipynb #a27ca4c9
 import numpy as np
 
 from ..common import LIMITS, Array
-from ..engine.counts import TooFewRows
+from ..engine.picks import TooFewRows
 from ..method.assign import assign
 from ..method.refine import search
 from .days import NEARBY, WEEK
