@@ -5,16 +5,17 @@
 # %% auto #0
 __all__ = ['UNITS', 'Basis']
 
-# %% ../../nbs/history/07_basis.ipynb #f1258dfb
+# %% ../../nbs/history/07_basis.ipynb #112c144a
 from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
 
 from ..common import listing
+from .measures import unit_in
 from ..read.history import checked_options
 
-# %% ../../nbs/history/07_basis.ipynb #0f4b5b67
+# %% ../../nbs/history/07_basis.ipynb #3e944bbe
 UNITS = ("fractions", "percent", "amounts")
 
 
@@ -37,6 +38,10 @@ class Basis:
     def shares(self) -> bool:
         """Whether yields are shares of output, for want of a feed."""
         return self.units == "amounts" and not self.feeds
+
+    def unit_of(self, name: Any) -> str:
+        """The unit that the history stated for a column, if any."""
+        return self.measures.get(name) or unit_in(name)
 
     def __str__(self) -> str:
         if self.units != "amounts":

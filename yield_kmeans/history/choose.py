@@ -191,7 +191,7 @@ def _basis(guess: Guess, units: str, stated: dict[Any, str], densities: dict[Any
     no_mass = why_no_mass(streams, densities)
     return Basis(units, feeds, outputs, conditions, measures, densities, factors, unit, no_mass)
 
-# %% ../../nbs/history/08_choose.ipynb #df1dff0b
+# %% ../../nbs/history/08_choose.ipynb #2b4816e1
 def choose_basis(
     table: pd.DataFrame,
     feeds: Any = None,  # a name or names; an empty list for none
@@ -199,6 +199,8 @@ def choose_basis(
     units: str | None = None,  # "fractions", "percent" or "amounts"
     conditions: Any = None,  # columns that are conditions, beside those that are recognised
     densities: Mapping[Any, float] | None = None,  # tonnes in each unit of a column's volume
+    blanks: str | None = None,  # "zero" or "missing"
+    like: Basis | None = None,  # that of earlier routes
 ) -> tuple[Basis, list[str]]:
     """The table's basis, and notes on the columns that were left out."""
     if units not in (None, *UNITS):
