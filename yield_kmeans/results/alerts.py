@@ -8,15 +8,21 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['SUSPECT', 'MOVED', 'Alert', 'spells_of_trouble', 'error_in', 'move_in', 'alerts_in']
 
-# %% ../../nbs/results/03_alerts.ipynb #c834a113
+# %% ../../nbs/results/03_alerts.ipynb #7f9efb84
 from typing import NamedTuple
 
 import numpy as np
 
 from ..common import Array
 from ..routes.days import NEARBY, WEEK, runs_of
-from ..routes.meters import as_offset, culprit, has_balance, meter_lines, shifts_during
-from ..routes.rules import Rules
+from yield_kmeans.routes.meters import (
+    as_offset,
+    has_balance,
+    meter_lines,
+    shifts_during,
+    suspect_meter,
+)
+from ..routes.model import RouteModel
 from ..routes.scatter import LEAST_CHANGE, axes_for_mean
 from ..routes.verdicts import QUARTER, Trouble, Verdicts, reach_of
 
@@ -59,45 +65,43 @@ def spells_of_trouble(offsets: Array, verdicts: Verdicts) -> list[Alert]:
 def _is_ramp(troubles: Array) -> bool:
     return bool(np.mean(troubles == Trouble.RAMP) >= 1 / 2 and len(troubles) <= 4 * NEARBY)
 
-# %% ../../nbs/results/03_alerts.ipynb #709149dd
+# %% ../../nbs/results/03_alerts.ipynb #2bab363a
 SUSPECT = 3.3  # standard deviations: chance gets there in a few quarters out of a hundred
 
 
-def error_in(offsets: Array, profile: Array, rules: Rules) -> Alert | None:
+def error_in(offsets: Array, profile: Array, fitted: RouteModel) -> Alert | None:
     """The meter error that the latest days' `offsets` end in, if they do."""
-    if len(offsets) < NEARBY or not has_balance(rules):
+    if len(offsets) < NEARBY or not has_balance(fitted):
         return None
     starts = np.arange(len(offsets) - NEARBY + 1)
-    shifts, variances = shifts_during(
-        offsets, np.arange(len(offsets))[:, None] >= starts, rules.scatter
-    )
-    lines = meter_lines(profile, rules.shares) @ rules.scatter.axes
+    shifts, variances = shifts_during(offsets, np.arange(len(offsets))[:, None] >= starts, fitted)
+    lines = meter_lines(profile, fitted.shares) @ fitted.whitening
     strength = np.abs((shifts / variances) @ lines.T) / np.sqrt((1 / variances) @ (lines**2).T)
     start = int(strength.max(axis=1).argmax())
-    offset, axes = as_offset(shifts[start], variances[start], rules.scatter)
-    found = culprit(offset, profile, axes, rules)
+    offset, axes = as_offset(shifts[start], variances[start], fitted)
+    found = suspect_meter(offset, profile, axes, fitted)
     if (
         strength.max() < SUSPECT
         or not (found.agrees and found.explains)
         or abs(offset.sum()) < LEAST_CHANGE / 2
     ):
         return None
-    line = meter_lines(profile, rules.shares)[found.meter.item()]
+    line = meter_lines(profile, fitted.shares)[found.meter.item()]
     high = Trouble.METER_HIGH if found.meter < len(profile) else Trouble.ALL_HIGH
     trouble = Trouble(high + (found.error.item() < 0))
     output = found.meter.item() % len(profile)
     return Alert(start, len(offsets), trouble, output, found.error * line, found.clear.item())
 
-# %% ../../nbs/results/03_alerts.ipynb #937afcf9
+# %% ../../nbs/results/03_alerts.ipynb #fce1905a
 MOVED = 1.5  # standard deviations past a typical mean: wander gets there in few quarters
 
 
-def move_in(offsets: Array, rules: Rules) -> tuple[int, Array] | None:
+def move_in(offsets: Array, fitted: RouteModel) -> tuple[int, Array] | None:
     """The day on which the latest days' `offsets` moved, and their mean since, if they did."""
     if len(offsets) < NEARBY:
         return None
     latest = np.median(offsets[-WEEK:], axis=0)
-    axes = axes_for_mean(rules.scatter, min(len(offsets), WEEK))
+    axes = axes_for_mean(fitted, min(len(offsets), WEEK))
     size = np.linalg.norm(latest @ axes)
     if size < np.sqrt(axes.shape[1]) + MOVED or np.linalg.norm(latest) < LEAST_CHANGE:
         return None
@@ -105,46 +109,46 @@ def move_in(offsets: Array, rules: Rules) -> tuple[int, Array] | None:
     start = len(along) - 1 - int(np.cumsum(along[::-1] - 1 / 2).argmax())
     return start, np.median(offsets[start:], axis=0)
 
-# %% ../../nbs/results/03_alerts.ipynb #3dc48ea0
+# %% ../../nbs/results/03_alerts.ipynb #7a404f45
 def _with_error(
-    alerts: list[Alert], offsets: Array, verdicts: Verdicts, rules: Rules
+    alerts: list[Alert], offsets: Array, verdicts: Verdicts, fitted: RouteModel
 ) -> list[Alert]:
-    within = np.linalg.norm(offsets @ rules.scatter.axes, axis=1) < rules.limits[verdicts.route]
+    within = np.linalg.norm(offsets @ fitted.whitening, axis=1) < fitted.limits[verdicts.route]
     rows = np.flatnonzero(within & (verdicts.trouble != Trouble.RAMP))[-QUARTER:]
     gross = any(a.end == len(offsets) and within[a.start :].mean() < 3 / 4 for a in alerts)
     if gross or np.sum(rows >= len(offsets) - WEEK) < NEARBY:
         return alerts
-    profile = rules.centers[verdicts.route[rows[-WEEK:]]].mean(axis=0)
-    if not (error := error_in(offsets[rows], profile, rules)):
+    profile = fitted.centers[verdicts.route[rows[-WEEK:]]].mean(axis=0)
+    if not (error := error_in(offsets[rows], profile, fitted)):
         return alerts
     error = error._replace(start=int(rows[error.start]), end=len(offsets))
     return [*(alert for alert in alerts if alert.end <= error.start), error]
 
-# %% ../../nbs/results/03_alerts.ipynb #01622384
+# %% ../../nbs/results/03_alerts.ipynb #fee9f06b
 def _with_move(
-    alerts: list[Alert], offsets: Array, verdicts: Verdicts, rules: Rules
+    alerts: list[Alert], offsets: Array, verdicts: Verdicts, fitted: RouteModel
 ) -> list[Alert]:
     metered = (verdicts.trouble == Trouble.NONE) | (verdicts.trouble >= Trouble.UNLIKE_HIGH)
     for alert in alerts:
         metered[alert.start : alert.end] &= alert.trouble >= Trouble.UNLIKE_HIGH
     rows = np.flatnonzero(metered)
-    if not (move := move_in(offsets[rows], rules)):
+    if not (move := move_in(offsets[rows], fitted)):
         return alerts
     rows = rows[move[0] :]
     output = int(np.abs(move[1]).argmax())
     declined = np.mean(verdicts.trouble[rows] != Trouble.NONE)
-    new = np.linalg.norm(move[1]) > reach_of(rules) and declined > 1 / 2
+    new = np.linalg.norm(move[1]) > reach_of(fitted) and declined > 1 / 2
     trouble = Trouble(Trouble.UNLIKE_HIGH + (move[1][output] < 0)) if new else Trouble.NONE
     others = [
         alert for alert in alerts if alert.end <= rows[0] or alert.trouble < Trouble.UNLIKE_HIGH
     ]
     return [*others, Alert(int(rows[0]), int(rows[-1]) + 1, trouble, output, move[1])]
 
-# %% ../../nbs/results/03_alerts.ipynb #cbfc6cb8
-def alerts_in(yields: Array, verdicts: Verdicts, rules: Rules) -> list[Alert]:
+# %% ../../nbs/results/03_alerts.ipynb #fbef548d
+def alerts_in(yields: Array, verdicts: Verdicts, fitted: RouteModel) -> list[Alert]:
     """The alerts in some usable days in time order, earliest first."""
-    offsets = yields - rules.centers[verdicts.route]
+    offsets = yields - fitted.centers[verdicts.route]
     alerts = spells_of_trouble(offsets, verdicts)
-    alerts = _with_error(alerts, offsets, verdicts, rules)
-    alerts = _with_move(alerts, offsets, verdicts, rules)
+    alerts = _with_error(alerts, offsets, verdicts, fitted)
+    alerts = _with_move(alerts, offsets, verdicts, fitted)
     return sorted(alerts, key=lambda alert: alert.start)

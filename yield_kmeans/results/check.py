@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['UNKNOWN_CARRY', 'NEWS', 'TOO_SMALL', 'Check', 'check']
 
-# %% ../../nbs/results/04_check.ipynb #1d134ea6
+# %% ../../nbs/results/04_check.ipynb #8321e4f4
 import json
 from dataclasses import dataclass, replace
 from typing import Any
@@ -18,17 +18,16 @@ import pandas as pd
 
 from ..common import Array, counted, when
 from ..history.table import time_order, times_of
-from ..history.yields import Basis, table_for, to_yields
+from ..history.yields import Basis, table_for
 from ..report import plots
 from ..report.summary import Summarised, Summary
 from .alerts import Alert, alerts_in
 from .predict import Labeller, reason_for
 from ..routes.days import DAY, NEARBY, WEEK, Readings, readings_of, step_of
-from ..routes.hours import Yardstick, days_of, judge_days, screened
+from ..routes.hours import daily_readings, judge_days, judge_rows, screen_rows
 from ..routes.meters import has_balance
-from ..routes.rows import judge_rows
-from ..routes.rules import Rules, measure
-from ..routes.scatter import LEAST_CHANGE
+from ..routes.model import RouteModel
+from ..routes.scatter import LEAST_CHANGE, measure
 from ..routes.verdicts import Trouble, Verdicts
 
 # %% ../../nbs/results/04_check.ipynb #de6a892d
@@ -179,29 +178,32 @@ def _plot(check: Check, ax: Any) -> Any:
     plots.legend(ax, lines, [*outputs, "balance"][: len(lines)])
     return ax
 
-# %% ../../nbs/results/04_check.ipynb #fce4bdde
+# %% ../../nbs/results/04_check.ipynb #a5119d09
 UNKNOWN_CARRY = 0.5
 
 
-def _days(readings: Readings, labeller: Labeller) -> tuple[Readings, Verdicts, Rules]:
-    """The usable days in time order, their verdicts, and the rules behind those."""
-    yardstick = labeller.yardstick
-    rules = yardstick.rules
-    if yardstick.step is None:
-        carry = np.full_like(rules.scatter.carry, UNKNOWN_CARRY)
-        rules = replace(rules, scatter=rules.scatter._replace(carry=carry))
-    if yardstick.row_rules is not None:
-        sums = screened(readings, yardstick)[1]
-        judged = judge_days(sums, yardstick)
-        return days_of(sums)[0], Verdicts(*judged[list(Verdicts._fields)].to_numpy().T), rules
-    verdicts = judge_rows(readings, rules, yardstick.step or step_of(readings))
+def _days(readings: Readings, labeller: Labeller) -> tuple[Readings, Verdicts, RouteModel]:
+    """The usable days in time order, their verdicts, and the fitted behind those."""
+    fitted = labeller.fitted
+    if fitted.step is None:
+        carry = np.full_like(fitted.autocorrelation, UNKNOWN_CARRY)
+        fitted = replace(fitted, autocorrelation=carry)
+    if fitted.row_model is not None:
+        sums = screen_rows(readings, fitted)[1]
+        judged = judge_days(sums, fitted)
+        return (
+            daily_readings(sums)[0],
+            Verdicts(*judged[list(Verdicts._fields)].to_numpy().T),
+            fitted,
+        )
+    verdicts = judge_rows(readings, fitted, fitted.step or step_of(readings))
     rows = np.flatnonzero(readings.usable)
-    return readings.take(rows), Verdicts(*(part[rows] for part in verdicts)), rules
+    return readings.take(rows), Verdicts(*(part[rows] for part in verdicts)), fitted
 
-# %% ../../nbs/results/04_check.ipynb #b7050551
-def _size(alert: Alert, basis: Basis, rules: Rules) -> tuple[Any, float]:
+# %% ../../nbs/results/04_check.ipynb #485a3eee
+def _size(alert: Alert, basis: Basis, fitted: RouteModel) -> tuple[Any, float]:
     """The alert's column, and its size as a fraction."""
-    total = rules.centers.sum(axis=1).mean()
+    total = fitted.centers.sum(axis=1).mean()
     if alert.trouble in (Trouble.ALL_HIGH, Trouble.ALL_LOW) and basis.units == "amounts":
         feed = basis.feeds[0] if len(basis.feeds) == 1 else "feed"
         return feed, total / (total + alert.offset.sum()) - 1
@@ -209,8 +211,8 @@ def _size(alert: Alert, basis: Basis, rules: Rules) -> tuple[Any, float]:
         return "balance", alert.offset.sum()
     return basis.outputs[alert.output], alert.offset[alert.output]
 
-# %% ../../nbs/results/04_check.ipynb #118cb1ef
-def _reason(alert: Alert, basis: Basis, rules: Rules) -> str:
+# %% ../../nbs/results/04_check.ipynb #c6f5c5f1
+def _reason(alert: Alert, basis: Basis, fitted: RouteModel) -> str:
     way = "up" if alert.offset[alert.output] > 0 else "down"
     change = f"{basis.outputs[alert.output]} is {way}"
     if alert.trouble >= Trouble.UNLIKE_HIGH:
@@ -218,24 +220,24 @@ def _reason(alert: Alert, basis: Basis, rules: Rules) -> str:
     if alert.trouble != Trouble.NONE:
         doubt = "" if alert.clear else ", though another meter could explain it"
         return reason_for(alert.trouble, alert.output, basis) + doubt
-    if has_balance(rules) and abs(alert.offset.sum()) < LEAST_CHANGE:
+    if has_balance(fitted) and abs(alert.offset.sum()) < LEAST_CHANGE:
         return f"the unit has moved: {change}, and the balance holds"
-    doubt = "the balance has changed too" if has_balance(rules) else "there is no balance to tell"
+    doubt = "the balance has changed too" if has_balance(fitted) else "there is no balance to tell"
     return f"the unit has moved, or a reading is off: {change}, and {doubt}"
 
-# %% ../../nbs/results/04_check.ipynb #f883d52c
+# %% ../../nbs/results/04_check.ipynb #46100679
 NEWS = 30  # days
 
 
 def _told(
-    alerts: list[Alert], moments: pd.Index, basis: Basis, rules: Rules
+    alerts: list[Alert], moments: pd.Index, basis: Basis, fitted: RouteModel
 ) -> list[tuple[Any, ...]]:
     rows = []
     for alert in alerts:
-        column, size = _size(alert, basis, rules)
+        column, size = _size(alert, basis, fitted)
         if alert.end > len(moments) - NEWS:
             span = (moments[alert.start], moments[alert.end - 1])
-            rows.append((*span, column, 100 * size, _reason(alert, basis, rules)))
+            rows.append((*span, column, 100 * size, _reason(alert, basis, fitted)))
     return rows
 
 # %% ../../nbs/results/04_check.ipynb #9f74c160
@@ -251,31 +253,31 @@ def _blind(reasons: pd.Series, usable: Array, basis: Basis) -> list[tuple[Any, .
     ]
     return [(lately.index[0], lately.index[-1], next(iter(named), None), np.nan, reason)]
 
-# %% ../../nbs/results/04_check.ipynb #434d2d2e
+# %% ../../nbs/results/04_check.ipynb #72a79db2
 TOO_SMALL = (
     "wrong unit: the yields are a running unit's, but the amounts are far below the history's"
 )
 
 
-def _too_small(readings: Readings, times: pd.Index, yardstick: Yardstick) -> list[tuple[Any, ...]]:
+def _too_small(readings: Readings, times: pd.Index, fitted: RouteModel) -> list[tuple[Any, ...]]:
     """The alert, if any, for last rows that have a route's yields and hardly any throughput."""
-    rules = yardstick.row_rules or yardstick.rules
-    low = (readings.throughput > 0) & (readings.throughput < yardstick.running[0])
+    fitted = fitted.row_model or fitted
+    low = (readings.throughput > 0) & (readings.throughput < fitted.running[0])
     first = np.flatnonzero(readings.usable).max(initial=-1) + 1
-    nearest = measure(readings.yields[first:], rules).squared.min(axis=1)
-    fits = low[first:] & (nearest < (2 * rules.limits.max()) ** 2)
+    nearest = measure(readings.yields[first:], fitted).squared.min(axis=1)
+    fits = low[first:] & (nearest < (2 * fitted.limits.max()) ** 2)
     if not fits.any() or fits.mean() < 3 / 4 or (first > 0 and len(fits) < NEARBY):
         return []
     return [(times[first], times[-1], None, np.nan, TOO_SMALL)]
 
-# %% ../../nbs/results/04_check.ipynb #cffcf259
+# %% ../../nbs/results/04_check.ipynb #3d69bf3b
 def _timed(table: pd.DataFrame, times: pd.Index, labeller: Labeller) -> Readings:
     """The table's readings. Undated rows are taken to be evenly spaced."""
-    yardstick = labeller.yardstick
-    readings = readings_of(*to_yields(table, labeller.basis), times, yardstick.running)
+    fitted = labeller.fitted
+    readings = readings_of(table, labeller.basis, times, fitted)
     if readings.seconds is not None:
         return readings
-    spacing = (yardstick.step or DAY) / yardstick.rows_a_day
+    spacing = (fitted.step or DAY) / fitted.rows_a_day
     return readings._replace(seconds=np.arange(len(table)) * spacing)
 
 
@@ -283,7 +285,7 @@ def _moments(days: Readings, rows: Readings, times: pd.Index) -> pd.Index:
     assert days.seconds is not None and rows.seconds is not None
     return times[np.searchsorted(rows.seconds, days.seconds)]
 
-# %% ../../nbs/results/04_check.ipynb #a812149b
+# %% ../../nbs/results/04_check.ipynb #15000cfb
 def check(labeller: Labeller, data: Any) -> Check:
     """Where the unit stands at the end of `data`."""
     basis = labeller.basis
@@ -297,12 +299,12 @@ def check(labeller: Labeller, data: Any) -> Check:
     times = times[order]
     readings = _timed(table, times, labeller)
     reasons = labeller(table)["reason"].set_axis(times)
-    days, verdicts, rules = _days(readings, labeller)
+    days, verdicts, fitted = _days(readings, labeller)
     moments = _moments(days, readings, times)
 
-    alerts = _told(alerts_in(days.yields, verdicts, rules), moments, basis, rules)
+    alerts = _told(alerts_in(days.yields, verdicts, fitted), moments, basis, fitted)
     alerts += _blind(reasons, readings.usable, basis)
-    if too_small := _too_small(readings, times, labeller.yardstick):
+    if too_small := _too_small(readings, times, labeller.fitted):
         alerts += too_small
         reasons.iloc[-1] = TOO_SMALL
     kinds = {
@@ -318,9 +320,9 @@ def check(labeller: Labeller, data: Any) -> Check:
         reason=None if pd.isna(reasons.iloc[-1]) else reasons.iloc[-1],
         routes=pd.Series(np.array(labeller.names, object)[verdicts.route], moments).where(known),
         offsets=pd.DataFrame(
-            100 * (days.yields - rules.centers[verdicts.route]), moments, basis.outputs
+            100 * (days.yields - fitted.centers[verdicts.route]), moments, basis.outputs
         ),
-        balances=None if rules.shares else pd.Series(100 * days.yields.sum(axis=1), moments),
-        profiles=pd.DataFrame(100 * rules.centers, labeller.names, basis.outputs),
+        balances=None if fitted.shares else pd.Series(100 * days.yields.sum(axis=1), moments),
+        profiles=pd.DataFrame(100 * fitted.centers, labeller.names, basis.outputs),
         alerts=pd.DataFrame(alerts, columns=list(kinds)).astype(kinds),
     )

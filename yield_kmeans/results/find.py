@@ -6,9 +6,9 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['unused', 'name_routes', 'carry_names', 'routes_in', 'find_routes']
+__all__ = ['unused', 'name_routes', 'carry_names', 'disagreements', 'routes_in', 'find_routes']
 
-# %% ../../nbs/results/09_find.ipynb #554565e7
+# %% ../../nbs/results/09_find.ipynb #02901213
 from collections.abc import Sequence
 from typing import Any
 
@@ -16,18 +16,17 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist
 
-from ..common import Array, FilePath, check_count, check_limit
+from ..common import Array, FilePath, check_count, check_limit, counted, listing, when
 from ..history.log import Log, read_log
-from ..history.table import as_table, numbers, sources_of, times_of
-from ..history.yields import Basis, choose_basis, to_yields
+from ..history.table import as_table, numbers, sources_of, time_order, times_of
+from ..history.yields import Basis, choose_basis
 from ..read.history import repeat_notes
 from ..report.summary import progress
 from .predict import Labeller
 from .routes import METHODS, History, Routes, as_routes, by_route, check_names
 from .tables import SET_ASIDE, noun_for
-from ..routes.days import readings_of, running_range, step_of
-from ..routes.learn import Wishes, learn
-from ..routes.log import disagreements, owners
+from ..routes.days import runs_of, step_of
+from ..routes.fitting import Options, fit_routes, owners
 
 # %% ../../nbs/results/09_find.ipynb #1c72a744
 def unused(name: str, taken: Sequence[str]) -> str:
@@ -73,6 +72,33 @@ def carry_names(profiles: pd.DataFrame, earlier: pd.DataFrame) -> list[str]:
             names[new] = unused(name, [*earlier.index, *names.values()])
     return [names[new] for new in range(len(profiles))]
 
+# %% ../../nbs/results/09_find.ipynb #0ffcbf8b
+def disagreements(
+    log: Log, labels: Array, names: list[str], times: pd.Index, noun: str
+) -> list[str]:
+    """Notes on how the log compares with the routes that were found."""
+    order = time_order(times)
+    rows = order[(log.numbers[order] >= 0) & (labels[order] >= 0)]
+    said = np.array(log.names)[log.numbers[rows]]
+    found = np.array(names)[labels[rows]]
+    starts, ends = runs_of(log.numbers[rows] * len(names) + labels[rows], np.full(len(rows), True))
+    stretches = [
+        (start, end) for start, end in zip(starts, ends, strict=True) if said[start] != found[start]
+    ]
+    notes = [
+        f"Log and yields disagree on {np.sum(said != found):,} of the {counted(len(rows), noun)} that both give a route."
+    ]
+    for start, end in sorted(sorted(stretches, key=lambda run: run[0] - run[1])[:5]):
+        span = f"From {when(times[rows[start]])} to {when(times[rows[end - 1]])}"
+        notes[0] += (
+            f" {span} the log says {str(said[start])!r} and the yields say {str(found[start])!r}."
+        )
+    if not stretches:
+        notes = [f"Log and yields agree on all {counted(len(rows), noun)} that both give a route."]
+    if missing := [name for name in log.names if name not in names]:
+        notes.append(f"The yields show no route of its own for {listing(missing)} in the log.")
+    return notes
+
 # %% ../../nbs/results/09_find.ipynb #dcaafd8d
 def _names(
     centers: Array, outputs: list[Any], labels: Array, log: Log | None, like: Routes | None
@@ -100,7 +126,7 @@ def _conditions(table: pd.DataFrame, basis: Basis, labels: Array, names: list[st
             medians[route, column] = np.median(known) if len(known) else np.nan
     return by_route(medians, names, basis.conditions)
 
-# %% ../../nbs/results/09_find.ipynb #8383cc66
+# %% ../../nbs/results/09_find.ipynb #c1ffbe7e
 def routes_in(
     table: pd.DataFrame,
     basis: Basis,
@@ -112,22 +138,20 @@ def routes_in(
     """The routes in a table whose basis is known."""
     times = times_of(table)
     log = None if known is None else read_log(known, table, times)
-    yields, throughput = to_yields(table, basis)
-    running = running_range(throughput)
-    readings = readings_of(yields, throughput, times, running)
-    wishes = Wishes(k, method == "hierarchical", log.numbers if log else None)
-    learned, yardstick, verdicts = learn(readings, running, basis.shares, wishes)
+    options = Options(k, method == "hierarchical", log.numbers if log else None)
+    learned = fit_routes(table, basis, times, options)
+    fitted, readings, verdicts = learned[:3]
 
     labels = verdicts.labels
-    names = _names(learned.rules.centers, basis.outputs, labels, log, like)
-    assignments = Labeller(names, basis, list(table), yardstick).word(table, readings, verdicts)
+    names = _names(fitted.centers, basis.outputs, labels, log, like)
+    assignments = Labeller(names, basis, list(table), fitted).word(table, readings, verdicts)
     aside = assignments["reason"].iloc[np.flatnonzero(labels < 0)].value_counts()
-    noun = noun_for(times, yardstick.step if yardstick.row_rules is None else step_of(readings))
+    noun = noun_for(times, fitted.step if fitted.row_model is None else step_of(readings))
     return Routes(
         names=names,
         method=method,
         basis=basis,
-        yardstick=yardstick,
+        fitted=fitted,
         columns=list(table),
         noun=noun,
         days=np.bincount(labels + 1, minlength=len(names) + 1)[1:].tolist(),
@@ -136,11 +160,11 @@ def routes_in(
         conditions=_conditions(table, basis, labels, names),
         evidence=learned.evidence,
         overlap=learned.overlap,
-        notes=disagreements(log, labels, names, times, noun) if log else [],
+        notes=learned.notes + (disagreements(log, labels, names, times, noun) if log else []),
         kept=History(table, labels, assignments, sources_of(table) + sources_of(known)),
     )
 
-# %% ../../nbs/results/09_find.ipynb #f146ccc6
+# %% ../../nbs/results/09_find.ipynb #d0c03c97
 def find_routes(
     data: Any,  # a file or files, a DataFrame or an array, with a row for each day
     k: int | None = None,  # the number of routes; by default it is found
@@ -171,7 +195,7 @@ def find_routes(
         routes.notes.append(
             "So short a history can hide routes. Give `k=` if you know their number."
         )
-    if routes.yardstick.step and "notes" not in table.attrs:  # or else the reader has looked
+    if routes.fitted.step and "notes" not in table.attrs:  # or else the reader has looked
         notes += repeat_notes(times_of(table))
     routes.notes.extend([*table.attrs.get("notes", []), *notes])
     return routes

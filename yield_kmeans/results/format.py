@@ -8,63 +8,77 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['yardstick_fields', 'yardstick_from', 'from_version_1']
 
-# %% ../../nbs/results/07_format.ipynb #ae7a5a7c
+# %% ../../nbs/results/07_format.ipynb #f8af616a
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from ..routes.hours import Yardstick
-from ..routes.rules import Rules
-from ..routes.scatter import BEYOND, Scatter
+from ..routes.model import RouteModel
+from ..routes.scatter import BEYOND
 from ..saving import saved_array
 
-# %% ../../nbs/results/07_format.ipynb #35787ef4
-def _rule_fields(rules: Rules) -> dict[str, Any]:
-    fields = {
-        name: value for name, value in vars(rules).items() if name not in ("scatter", "shares")
-    }
-    return fields | rules.scatter._asdict()
-
-
-def yardstick_fields(yardstick: Yardstick) -> dict[str, Any]:
-    """The yardstick, ready for JSON."""
-    row_rules = yardstick.row_rules and _rule_fields(yardstick.row_rules)
-    timing = {"step": yardstick.step, "row_rules": row_rules, "rows_a_day": yardstick.rows_a_day}
-    return _rule_fields(yardstick.rules) | {"running": yardstick.running} | timing
-
-# %% ../../nbs/results/07_format.ipynb #4f316c9a
-def _rules_from(saved: dict[str, Any], routes: int, outputs: int, shares: bool) -> Rules:
-    directions = len(saved["carry"])
-    scatter = Scatter(
-        saved_array(saved["axes"], outputs, directions), saved_array(saved["carry"], directions)
+# %% ../../nbs/results/07_format.ipynb #46f7ac83
+def _rule_fields(fitted: RouteModel) -> dict[str, Any]:
+    renamed = {"axes": fitted.whitening, "carry": fitted.autocorrelation, "price": fitted.penalty}
+    kept = ("centers", "limits", "levels", "exact_balance", "frozen_after", "step")
+    return (
+        renamed
+        | {name: getattr(fitted, name) for name in kept}
+        | {"plain": fitted.levels is not None}
     )
-    limits = saved_array(saved["common"], routes)
+
+
+def yardstick_fields(fitted: RouteModel) -> dict[str, Any]:
+    """The fitted, ready for JSON."""
+    row_model = fitted.row_model and _rule_fields(fitted.row_model)
+    timing = {"step": fitted.step, "row_rules": row_model, "rows_a_day": fitted.rows_a_day}
+    return _rule_fields(fitted) | {"running": fitted.running} | timing
+
+# %% ../../nbs/results/07_format.ipynb #873f063e
+def _rules_from(saved: dict[str, Any], routes: int, outputs: int, shares: bool) -> RouteModel:
+    directions = len(saved["carry"])
+    axes = saved_array(saved["axes"], outputs, directions)
+    carry = saved_array(saved["carry"], directions)
+    limits = saved_array(saved["limits"], routes)
     price = saved_array([saved["price"]], 1).item()
-    if not (
-        0 <= scatter.carry.min() <= scatter.carry.max() < 1 and limits.min() > 0 and price >= 0
-    ):
+    if not (0 <= carry.min() <= carry.max() < 1 and limits.min() > 0 and price >= 0):
         raise ValueError("its carry, limits or price are out of range")
-    levels = saved["levels"]
+    levels = saved["levels"] if saved["plain"] else None
     if levels is not None:
         shape = (1, routes) if len(levels) == 1 else (routes - 1, 2)
         levels = saved_array(levels, *shape, outputs)
-    tolerances = saved["tolerances"] and saved_array(saved["tolerances"], routes, outputs + 1)
     centers = saved_array(saved["centers"], routes, outputs)
-    return Rules(centers, scatter, limits, price, shares, levels, bool(saved["plain"]), tolerances)
+    return RouteModel(
+        centers,
+        axes,
+        carry,
+        limits,
+        price,
+        shares,
+        saved.get("exact_balance", False),
+        levels,
+        frozen_after=saved.get("frozen_after") and np.array(saved["frozen_after"]),
+        step=saved.get("step"),
+    )
 
-# %% ../../nbs/results/07_format.ipynb #e61d93f5
-def yardstick_from(saved: dict[str, Any], routes: int, outputs: int, shares: bool) -> Yardstick:
-    """The yardstick in the fields of a saved file."""
-    rules = _rules_from(saved, routes, outputs, shares)
+# %% ../../nbs/results/07_format.ipynb #d627f576
+def yardstick_from(saved: dict[str, Any], routes: int, outputs: int, shares: bool) -> RouteModel:
+    """The fitted in the fields of a saved file."""
+    fitted = _rules_from(saved, routes, outputs, shares)
     rows = saved["row_rules"] and _rules_from(
-        saved["row_rules"], len(saved["row_rules"]["common"]), outputs, shares
+        saved["row_rules"], len(saved["row_rules"]["limits"]), outputs, shares
     )
     step = saved["step"] and float(saved["step"])
-    return Yardstick(
-        rules, saved_array(saved["running"], 2), step, rows, float(saved["rows_a_day"])
+    return replace(
+        fitted,
+        running=saved_array(saved["running"], 2),
+        step=step,
+        row_model=rows,
+        rows_a_day=float(saved["rows_a_day"]),
     )
 
-# %% ../../nbs/results/07_format.ipynb #3a7c96a2
+# %% ../../nbs/results/07_format.ipynb #adb1b59e
 def from_version_1(saved: dict[str, Any]) -> dict[str, Any]:
     """The fields of a version 1 file, as version 2 has them."""
     routes = len(saved["names"])
@@ -73,7 +87,7 @@ def from_version_1(saved: dict[str, Any]) -> dict[str, Any]:
     return saved | {
         "axes": np.diag(1 / deviations),
         "carry": np.zeros(outputs),
-        "common": np.full(routes, np.sqrt(outputs) + BEYOND),
+        "limits": np.full(routes, np.sqrt(outputs) + BEYOND),
         "price": 0,
         "plain": True,
         "step": None,

@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['WORDING', 'reason_for', 'reasons', 'Labeller', 'label_lazily']
 
-# %% ../../nbs/results/02_predict.ipynb #0b030cbf
+# %% ../../nbs/results/02_predict.ipynb #ae451096
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,15 +16,17 @@ import pandas as pd
 
 from ..common import Array
 from ..history.table import times_of
-from ..history.yields import Basis, amounts_of, table_for, to_yields
+from ..history.yields import Basis, amounts_of, table_for
 from .tables import assignment_table, distances, words
 from ..routes.days import LONGEST_GAP, Readings, readings_of
-from ..routes.hours import Yardstick, hand_down, judge_days, judge_table, screened
-from ..routes.rows import MARGIN
+from ..routes.hours import MARGIN, hand_down, judge_days, judge_table, screen_rows
+from ..routes.model import RouteModel
 from ..routes.verdicts import Trouble, Verdicts
 
-# %% ../../nbs/results/02_predict.ipynb #7ec56939
+# %% ../../nbs/results/02_predict.ipynb #4495d56e
 WORDING = {
+    Trouble.FROZEN: "frozen meter: {} repeats its last reading",
+    Trouble.ALL_FROZEN: "frozen historian: the whole row repeats the last one",
     Trouble.RAMP: "ramp: between two routes",
     Trouble.METER_HIGH: "meter fault: {} reads too high",
     Trouble.METER_LOW: "meter fault: {} reads too low",
@@ -43,15 +45,15 @@ def reason_for(trouble: int, output: int, basis: Basis) -> str:
     """The words for a usable day's trouble."""
     if trouble in (Trouble.ALL_HIGH, Trouble.ALL_LOW) and basis.units != "amounts":
         return "out of balance: all yields are off by one factor, so check the feed"
-    return WORDING[Trouble(trouble)].format(basis.outputs[output])
+    return WORDING[Trouble(trouble)].format([*basis.outputs, *basis.feeds][output])
 
-# %% ../../nbs/results/02_predict.ipynb #d65e85d7
+# %% ../../nbs/results/02_predict.ipynb #d0bace89
 def _unusable(
-    table: pd.DataFrame, basis: Basis, yardstick: Yardstick
+    table: pd.DataFrame, basis: Basis, fitted: RouteModel
 ) -> list[tuple[str, Array, Array | int]]:
     feeds, outputs = amounts_of(table, basis)
-    least = yardstick.running[0]
-    profile = yardstick.rules.centers.mean(axis=0)
+    least = fitted.running[0]
+    profile = fitted.centers.mean(axis=0)
     made = np.nansum(np.abs(outputs), axis=1)
     throughput = (feeds if basis.feeds else outputs).sum(axis=1)
     quiet = made < least * (np.isfinite(outputs) @ profile) / (1 if basis.feeds else profile.sum())
@@ -75,15 +77,15 @@ def _unusable(
         ("dead meter: {} reads zero", (throughput < least) & bool(basis.feeds), len(profile)),
         (
             "wrong unit or spike: throughput is far above the usual",
-            throughput > yardstick.running[1],
+            throughput > fitted.running[1],
             0,
         ),
         ("impossible value for {}", np.full(len(raw), True), np.abs(known).argmax(axis=1)),
     ]
 
-# %% ../../nbs/results/02_predict.ipynb #8e18e113
+# %% ../../nbs/results/02_predict.ipynb #98548357
 def reasons(
-    table: pd.DataFrame, verdicts: Verdicts, basis: Basis, yardstick: Yardstick
+    table: pd.DataFrame, verdicts: Verdicts, basis: Basis, fitted: RouteModel
 ) -> tuple[Array, list[str]]:
     """For each row the number of its reason, or -1; and the wording of each number."""
     columns = [*basis.outputs, *basis.feeds]
@@ -94,7 +96,7 @@ def reasons(
     texts: tuple[str, ...] = ()
     if len(unusable):
         texts, fits, about = zip(
-            *_unusable(table.iloc[aside[unusable]], basis, yardstick), strict=True
+            *_unusable(table.iloc[aside[unusable]], basis, fitted), strict=True
         )
         kind[unusable] = len(Trouble) + np.argmax(fits, axis=0)
         column[unusable] = np.select(fits, about)
@@ -110,35 +112,35 @@ def reasons(
     codes[aside] = numbers[which]
     return codes, list(wording)
 
-# %% ../../nbs/results/02_predict.ipynb #15a1b433
+# %% ../../nbs/results/02_predict.ipynb #bdedd591
 class Labeller(NamedTuple):
     """Turns tables into assignments."""
 
     names: list[str]
     basis: Basis
     columns: list[Any]  # all of the history's, to name an array's
-    yardstick: Yardstick
+    fitted: RouteModel
 
     def read(self, data: Any) -> tuple[pd.DataFrame, Readings]:
         """`data` as a table, and its readings."""
         table = table_for(data, self.basis, self.columns)
-        timed = self.yardstick.step is not None  # or else even ambiguous dates do not matter
+        timed = self.fitted.step is not None  # or else even ambiguous dates do not matter
         times = times_of(table) if timed else pd.RangeIndex(len(table))
-        return table, readings_of(*to_yields(table, self.basis), times, self.yardstick.running)
+        return table, readings_of(table, self.basis, times, self.fitted)
 
     def word(self, table: pd.DataFrame, readings: Readings, verdicts: Verdicts) -> pd.DataFrame:
         """The assignments for a table with these verdicts."""
         labels = verdicts.labels
-        codes, wording = reasons(table, verdicts, self.basis, self.yardstick)
+        codes, wording = reasons(table, verdicts, self.basis, self.fitted)
         outputs = np.ascontiguousarray(readings.yields.T)
-        figures = distances(outputs, labels, self.yardstick.rules.centers)
+        figures = distances(outputs, labels, self.fitted.centers)
         return assignment_table(
             table.index, words(self.names, labels), words(wording, codes), figures
         )
 
     def __call__(self, data: Any) -> pd.DataFrame:
         table, readings = self.read(data)
-        return self.word(table, readings, judge_table(readings, self.yardstick))
+        return self.word(table, readings, judge_table(readings, self.fitted))
 
 # %% ../../nbs/results/02_predict.ipynb #fec1aef6
 def _span(labeller: Labeller, part: pd.DataFrame) -> tuple[float, float]:
@@ -184,15 +186,15 @@ def _with_neighbours(labeller: Labeller, data: Any, parts: list[Any], step: floa
         tasks.append(delayed(_among)(tool, parts[own], neighbours))
     return tasks
 
-# %% ../../nbs/results/02_predict.ipynb #31a79fbb
+# %% ../../nbs/results/02_predict.ipynb #6ed8594a
 def _sums(labeller: Labeller, part: pd.DataFrame) -> pd.DataFrame:
-    return screened(labeller.read(part)[1], labeller.yardstick)[1]
+    return screen_rows(labeller.read(part)[1], labeller.fitted)[1]
 
 
 def _by_day(labeller: Labeller, part: pd.DataFrame, days: pd.DataFrame) -> pd.DataFrame:
     table, readings = labeller.read(part)
-    rows, _ = screened(readings, labeller.yardstick)
-    return labeller.word(table, readings, hand_down(readings, rows, days, labeller.yardstick.rules))
+    rows, _ = screen_rows(readings, labeller.fitted)
+    return labeller.word(table, readings, hand_down(readings, rows, days, labeller.fitted))
 
 
 def _through_days(labeller: Labeller, parts: list[Any]) -> list[Any]:
@@ -200,10 +202,10 @@ def _through_days(labeller: Labeller, parts: list[Any]) -> list[Any]:
 
     tool = delayed(labeller, traverse=False)
     sums = delayed(pd.concat)([delayed(_sums)(tool, part) for part in parts])
-    days = delayed(judge_days)(sums, tool.yardstick)
+    days = delayed(judge_days)(sums, tool.fitted)
     return [delayed(_by_day)(tool, part, days) for part in parts]
 
-# %% ../../nbs/results/02_predict.ipynb #d92348c9
+# %% ../../nbs/results/02_predict.ipynb #9ff88924
 def label_lazily(labeller: Labeller, data: Any) -> Any:
     """The assignments for a Dask DataFrame, as another."""
     from dask.dataframe import from_delayed
@@ -211,11 +213,11 @@ def label_lazily(labeller: Labeller, data: Any) -> Any:
     if not hasattr(data, "map_partitions"):
         raise ValueError("Columns are matched by name, so give a Dask DataFrame, not an array.")
     meta = labeller(data._meta)
-    if labeller.yardstick.step is None:
+    if labeller.fitted.step is None:
         return data.map_partitions(labeller.__call__, meta=meta)
     data = data.optimize()  # which may merge partitions, and must do so before they are counted
-    if labeller.yardstick.row_rules is None:
-        tasks = _with_neighbours(labeller, data, data.to_delayed(), labeller.yardstick.step)
+    if labeller.fitted.row_model is None:
+        tasks = _with_neighbours(labeller, data, data.to_delayed(), labeller.fitted.step)
     else:
         tasks = _through_days(labeller, data.to_delayed())
     return from_delayed(

@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['METHODS', 'History', 'check_route', 'Routes', 'by_route', 'load_routes', 'as_routes', 'check_names']
 
-# %% ../../nbs/results/08_routes.ipynb #5f1a83f5
+# %% ../../nbs/results/08_routes.ipynb #8f95799f
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -26,8 +26,9 @@ from .check import Check, check
 from .format import from_version_1, yardstick_fields, yardstick_from
 from .predict import Labeller, label_lazily
 from .tables import SET_ASIDE, accounts_of, campaign_table, episode_table, words
-from ..routes.hours import Yardstick, judge_table
-from ..routes.separation import DISTINCT
+from ..routes.count import DISTINCT
+from ..routes.hours import judge_table
+from ..routes.model import RouteModel
 from yield_kmeans.saving import (
     check_not_input,
     load_document,
@@ -57,7 +58,7 @@ def check_route(name: Any, names: list[str]) -> int:
         raise ValueError(f"There is no route {name!r}. The routes are {listing(names, 12)}.")
     return names.index(name)
 
-# %% ../../nbs/results/08_routes.ipynb #8d765569
+# %% ../../nbs/results/08_routes.ipynb #f5f7994f
 @dataclass(frozen=True, eq=False, repr=False)
 class Routes(Summarised):
     """A unit's production routes."""
@@ -65,7 +66,7 @@ class Routes(Summarised):
     names: list[str]
     method: str  # "flat" or "hierarchical"
     basis: Basis  # which columns are feeds, outputs and conditions, and in what units
-    yardstick: Yardstick
+    fitted: RouteModel
     columns: list[Any]  # all of the history's columns, to name an array's
     noun: str  # what a row is called
     days: list[int]  # rows on each route
@@ -87,12 +88,12 @@ class Routes(Summarised):
     @property
     def labeller(self) -> Labeller:
         """What labels new days."""
-        return Labeller(self.names, self.basis, self.columns, self.yardstick)
+        return Labeller(self.names, self.basis, self.columns, self.fitted)
 
     @property
     def profiles(self) -> pd.DataFrame:
         """Each route's typical yields, as fractions."""
-        return by_route(self.yardstick.rules.centers, self.names, self.basis.outputs)
+        return by_route(self.fitted.centers, self.names, self.basis.outputs)
 
     @property
     def assignments(self) -> pd.DataFrame:
@@ -124,7 +125,7 @@ class Routes(Summarised):
 
     def labels(self, data: Any) -> Array:
         """For each row of `data`, the number of its route in `names`, or -1."""
-        return judge_table(self.labeller.read(data)[1], self.yardstick).labels
+        return judge_table(self.labeller.read(data)[1], self.fitted).labels
 
     def check(self, data: Any) -> Check:
         """Where the unit stands at the end of `data`, with any alerts."""
@@ -153,7 +154,7 @@ def by_route(values: Any, names: list[str], columns: list[Any]) -> pd.DataFrame:
     """A table with a row for each route."""
     return pd.DataFrame(np.array(values, np.float64), pd.Index(names, name="route"), columns)
 
-# %% ../../nbs/results/08_routes.ipynb #4fc3a12e
+# %% ../../nbs/results/08_routes.ipynb #532a8b78
 def _nulled(table: pd.DataFrame) -> pd.DataFrame:
     return table.astype(object).where(table.notna(), None)
 
@@ -172,9 +173,9 @@ def _fields(routes: Routes) -> dict[str, Any]:
         else _nulled(evidence.reset_index()).to_dict("records"),
     }
     named = {"names": routes.names, "method": routes.method}
-    return named | routes.basis.fields() | yardstick_fields(routes.yardstick) | described | tables
+    return named | routes.basis.fields() | yardstick_fields(routes.fitted) | described | tables
 
-# %% ../../nbs/results/08_routes.ipynb #3b273ae9
+# %% ../../nbs/results/08_routes.ipynb #ea4e5ce9
 def _from_fields(saved: dict[str, Any]) -> Routes:
     saved = from_version_1(saved) if saved["version"] == 1 else saved
     names = list(map(str, saved_names(saved["names"])))
@@ -185,7 +186,7 @@ def _from_fields(saved: dict[str, Any]) -> Routes:
         names=names,
         method=saved["method"],
         basis=basis,
-        yardstick=yardstick_from(saved, len(names), len(basis.outputs), basis.shares),
+        fitted=yardstick_from(saved, len(names), len(basis.outputs), basis.shares),
         columns=saved_names(saved["columns"]),
         noun=str(saved["noun"]),
         days=saved_array(saved["days"], len(names)).astype(int).tolist(),

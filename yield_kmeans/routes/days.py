@@ -6,16 +6,20 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['RUNNING', 'DAY', 'LONGEST_GAP', 'NEARBY', 'WEEK', 'running_range', 'Readings', 'readings_of', 'step_of', 'line_up',
-           'Runs', 'runs_of', 'means_between', 'weeks_around']
+__all__ = ['RUNNING', 'DAY', 'LONGEST_GAP', 'NEARBY', 'WEEK', 'LEAST_FROZEN', 'FALSE_FREEZES', 'NEVER', 'EVERY_METER',
+           'running_range', 'Readings', 'plain_readings', 'step_of', 'line_up', 'Runs', 'runs_of', 'means_between',
+           'weeks_around', 'repeats_in', 'rows_to_freeze', 'with_frozen', 'first_readings', 'readings_of']
 
-# %% ../../nbs/routes/02_days.ipynb #8352948e
+# %% ../../nbs/routes/02_days.ipynb #298f1a80
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ..common import Array, thinned
+from ..history.table import numbers
+from ..history.yields import Basis, to_yields
+from .model import RouteModel
 
 # %% ../../nbs/routes/02_days.ipynb #26406dde
 RUNNING = np.array([0.1, 5.0])  # of the usual throughput; beyond lie shutdowns and wrong units
@@ -29,7 +33,7 @@ def running_range(throughput: Array) -> Array:
         raise ValueError("The unit hardly ever runs: on three days in four the throughput is zero.")
     return np.array(RUNNING * usual)
 
-# %% ../../nbs/routes/02_days.ipynb #34492502
+# %% ../../nbs/routes/02_days.ipynb #e1805cd1
 class Readings(NamedTuple):
     """A table, as the model of a day sees it."""
 
@@ -38,13 +42,15 @@ class Readings(NamedTuple):
     usable: Array
     seconds: Array | None  # each row's time on the plant's clock, or NaN; `None` if undated
 
+    frozen: Array | None = None  # for each row the frozen meter, `EVERY_METER`, or -1
+
     def take(self, rows: Array) -> Readings:
         """The readings of some rows."""
         seconds = None if self.seconds is None else self.seconds[rows]
         return Readings(self.yields[rows], self.throughput[rows], self.usable[rows], seconds)
 
 
-def readings_of(yields: Array, throughput: Array, times: pd.Index, running: Array) -> Readings:
+def plain_readings(yields: Array, throughput: Array, times: pd.Index, running: Array) -> Readings:
     """The readings of a table with these yields, throughputs and times."""
     usable = (throughput >= running[0]) & (throughput <= running[1])
     for output in yields.T:
@@ -128,3 +134,71 @@ def weeks_around(runs: Runs) -> Runs:
     days = np.arange(lengths.sum())
     starts = np.maximum(days - NEARBY, np.repeat(runs.starts, lengths))
     return Runs(starts, np.minimum(days + NEARBY + 1, np.repeat(runs.ends, lengths)))
+
+# %% ../../nbs/routes/02_days.ipynb #0d55b136
+LEAST_FROZEN = 3  # rows with one reading
+FALSE_FREEZES = 0.01  # that chance may give one meter in a whole history
+NEVER = 10**9  # rows
+EVERY_METER = -2
+
+
+def repeats_in(values: Array, follows: Array) -> Runs:
+    """The runs of rows that repeat the reading before them. Zero is a shut valve, and no repeat."""
+    rows = np.flatnonzero(values[1:] == values[:-1]) + 1
+    rows = rows[follows[rows] & (values[rows] != 0)]
+    firsts = np.diff(rows, prepend=-2) > 1
+    lasts = np.roll(firsts, -1)
+    return Runs(rows[firsts], rows[lasts] + 1)
+
+
+def rows_to_freeze(values: Array, follows: Array) -> int:
+    """For how many rows this meter must give one reading to be called frozen."""
+    starts, ends = repeats_in(values, follows)
+    repeats = np.sum(ends - starts)
+    chance = (len(starts) + 1) / (follows.sum() - repeats + len(starts) + 2)
+    rows = max(1 + np.ceil(np.log(FALSE_FREEZES / len(values)) / np.log(chance)), LEAST_FROZEN)
+    held = values[starts[ends - starts + 1 >= rows]]
+    typed = len(np.unique(held)) < len(held) or repeats >= follows.sum() / 3
+    return NEVER if typed else int(rows)
+
+
+def _meters(table: pd.DataFrame, basis: Basis, rows: Array) -> list[Array]:
+    return [numbers(table[name])[rows] for name in basis.outputs + basis.feeds]
+
+
+def with_frozen(
+    readings: Readings, meters: list[Array], rows: Array, follows: Array, frozen_after: Array
+) -> Readings:
+    """The readings, with the frozen ones among `rows` marked and no longer usable."""
+    frozen = np.full(len(readings.usable), -1, np.int16)
+    for meter, values in enumerate(meters):
+        starts, ends = repeats_in(values, follows)
+        long = ends - starts + 1 >= frozen_after[meter]
+        for start, end in zip(starts[long], ends[long], strict=True):
+            whole = all(np.ptp(other[start - 1 : end]) == 0 for other in meters)
+            frozen[rows[start:end]] = EVERY_METER if whole else meter
+    return readings._replace(usable=readings.usable & (frozen == -1), frozen=frozen)
+
+
+def first_readings(
+    table: pd.DataFrame, basis: Basis, times: pd.Index
+) -> tuple[Readings, Array, Array]:
+    """A history's readings, its running range, and the rows that each meter takes to freeze."""
+    yields, throughput = to_yields(table, basis)
+    running = running_range(throughput)
+    readings = plain_readings(yields, throughput, times, running)
+    rows, follows = line_up(readings, step_of(readings))
+    meters = _meters(table, basis, rows)
+    frozen_after = np.array(
+        [rows_to_freeze(values, follows) if len(rows) else NEVER for values in meters]
+    )
+    return with_frozen(readings, meters, rows, follows, frozen_after), running, frozen_after
+
+
+def readings_of(table: pd.DataFrame, basis: Basis, times: pd.Index, fitted: RouteModel) -> Readings:
+    """The readings of new rows."""
+    readings = plain_readings(*to_yields(table, basis), times, fitted.running)
+    if fitted.frozen_after is None:
+        return readings
+    rows, follows = line_up(readings, (fitted.row_model or fitted).step)
+    return with_frozen(readings, _meters(table, basis, rows), rows, follows, fitted.frozen_after)

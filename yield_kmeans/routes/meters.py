@@ -7,10 +7,10 @@ from __future__ import annotations
 
 # %% auto #0
 __all__ = ['CLEAR_LEAD', 'MOST_OF_FEED', 'BAR_FOR_NOISE', 'BAR_FOR_WANDER', 'ENOUGH', 'WANDER_CARRY', 'meter_lines', 'Mends',
-           'mend', 'route_if_mended', 'Culprit', 'culprit', 'has_balance', 'leans', 'spells', 'shifts_during',
+           'mend', 'route_if_mended', 'Culprit', 'suspect_meter', 'has_balance', 'leans', 'spells', 'shifts_during',
            'as_offset']
 
-# %% ../../nbs/routes/05_meters.ipynb #60424bbf
+# %% ../../nbs/routes/05_meters.ipynb #7b6a4109
 from typing import NamedTuple
 
 import numpy as np
@@ -18,8 +18,8 @@ from scipy.linalg import solve_toeplitz
 
 from ..common import Array
 from ..engine.compile import compiled
-from .rules import Measured, Rules
-from .scatter import Scatter
+from .model import RouteModel
+from .scatter import Measured
 
 # %% ../../nbs/routes/05_meters.ipynb #7ab055bd
 def meter_lines(profile: Array, shares: bool) -> Array:
@@ -46,10 +46,10 @@ def mend(offsets: Array, profile: Array, axes: Array, shares: bool) -> Mends:
         left[:, -1] /= (1 + error[:, -1]).clip(1e-6) ** 2
     return Mends(error, left)
 
-# %% ../../nbs/routes/05_meters.ipynb #3a8def07
-def route_if_mended(yields: Array, rules: Rules) -> Array:
+# %% ../../nbs/routes/05_meters.ipynb #323ebbb5
+def route_if_mended(yields: Array, fitted: RouteModel) -> Array:
     """Each day's nearest route, allowing for one wrong meter."""
-    mends = (mend(yields - c, c, rules.scatter.axes, rules.shares) for c in rules.centers)
+    mends = (mend(yields - c, c, fitted.whitening, fitted.shares) for c in fitted.centers)
     routes: Array = np.argmin([left.min(axis=1) for _, left in mends], axis=0)
     return routes
 
@@ -66,41 +66,41 @@ class Culprit(NamedTuple):
     agrees: Array
     clear: Array
 
-# %% ../../nbs/routes/05_meters.ipynb #70fcd9d4
-def culprit(offsets: Array, profile: Array, axes: Array, rules: Rules) -> Culprit:
+# %% ../../nbs/routes/05_meters.ipynb #842b5626
+def suspect_meter(offsets: Array, profile: Array, axes: Array, fitted: RouteModel) -> Culprit:
     """The likeliest wrong meter for days that are `offsets` from a `profile`."""
-    errors, left = mend(offsets, profile, axes, rules.shares)
+    errors, left = mend(offsets, profile, axes, fitted.shares)
     meter = left.argmin(axis=1)
     error = errors[np.arange(len(offsets)), meter]
     best, second = np.sort(left, axis=1)[:, :2].T
     before = ((offsets @ axes) ** 2).sum(axis=1)
-    explains = best < np.minimum(before / 2, rules.limits.max() ** 2)
-    caused = error * meter_lines(profile, rules.shares).sum(axis=1)[meter]
+    explains = best < np.minimum(before / 2, fitted.limits.max() ** 2)
+    caused = error * meter_lines(profile, fitted.shares).sum(axis=1)[meter]
     agrees = np.abs(offsets.sum(axis=1) - caused) < np.abs(caused) / 2
-    return Culprit(meter, error, explains, agrees & (not rules.shares), second - best > CLEAR_LEAD)
+    return Culprit(meter, error, explains, agrees & (not fitted.shares), second - best > CLEAR_LEAD)
 
-# %% ../../nbs/routes/05_meters.ipynb #3153dcf8
+# %% ../../nbs/routes/05_meters.ipynb #70d2d8db
 MOST_OF_FEED = 0.8  # with less metered, the rest could hide any one output's change
 
 
-def has_balance(rules: Rules) -> bool:
+def has_balance(fitted: RouteModel) -> bool:
     """Whether the outputs account for enough of a known feed to convict a meter."""
-    return not rules.shares and rules.centers.sum(axis=1).mean() > MOST_OF_FEED
+    return not fitted.shares and fitted.centers.sum(axis=1).mean() > MOST_OF_FEED
 
-# %% ../../nbs/routes/05_meters.ipynb #9fab47de
+# %% ../../nbs/routes/05_meters.ipynb #3526f725
 BAR_FOR_NOISE = 1.0  # standard deviations: half the smallest lean worth catching
 BAR_FOR_WANDER = 3.5  # which slow wander hardly ever reaches
 ENOUGH = 6.0  # evidence that noise alone gathers about once in ten years
 
 
-def leans(days: Measured, routes: Array, rules: Rules) -> tuple[Array, Array]:
+def leans(days: Measured, routes: Array, fitted: RouteModel) -> tuple[Array, Array]:
     """Days x meters: each day's lean from its route. And each meter's bar."""
-    lines = meter_lines(rules.centers.mean(axis=0), rules.shares) @ rules.scatter.axes
+    lines = meter_lines(fitted.centers.mean(axis=0), fitted.shares) @ fitted.whitening
     lines /= np.linalg.norm(lines, axis=1, keepdims=True)
-    expected = rules.centers @ rules.scatter.axes @ lines.T
+    expected = fitted.centers @ fitted.whitening @ lines.T
     lean = days.places @ lines.T
     lean -= expected.take(routes, axis=0)
-    slow = lines**2 @ rules.scatter.carry
+    slow = lines**2 @ fitted.autocorrelation
     return lean, BAR_FOR_NOISE + (BAR_FOR_WANDER - BAR_FOR_NOISE) * slow
 
 # %% ../../nbs/routes/05_meters.ipynb #f574fc83
@@ -128,28 +128,28 @@ def _best_spells(lean: Array, bars: Array, follows: Array, enough: float) -> Arr
                     starts[day] = began[low, meter]
     return starts
 
-# %% ../../nbs/routes/05_meters.ipynb #75fc3fd3
-def spells(days: Measured, routes: Array, follows: Array, rules: Rules) -> list[slice]:
+# %% ../../nbs/routes/05_meters.ipynb #da2e8108
+def spells(days: Measured, routes: Array, follows: Array, fitted: RouteModel) -> list[slice]:
     """The stretches of days that lean towards one wrong meter."""
-    if not (has_balance(rules) and follows.any()):
+    if not (has_balance(fitted) and follows.any()):
         return []
-    starts = _best_spells(*leans(days, routes, rules), follows, ENOUGH)
+    starts = _best_spells(*leans(days, routes, fitted), follows, ENOUGH)
     found: list[slice] = []
     for last in np.flatnonzero(starts >= 0)[::-1].tolist():
         if not found or last < found[-1].start:
             found.append(slice(int(starts[last]), last + 1))
     return found[::-1]
 
-# %% ../../nbs/routes/05_meters.ipynb #392008dd
+# %% ../../nbs/routes/05_meters.ipynb #d6a9a1fd
 WANDER_CARRY = 0.93  # what wander itself keeps overnight, at the least: a memory of two weeks
 
 
-def shifts_during(offsets: Array, during: Array, scatter: Scatter) -> tuple[Array, Array]:
+def shifts_during(offsets: Array, during: Array, fitted: RouteModel) -> tuple[Array, Array]:
     """For each spell in days x spells `during`: its shift on each axis, and that shift's variance."""
-    places = offsets @ scatter.axes
-    shifts = np.empty((during.shape[1], len(scatter.carry)))
+    places = offsets @ fitted.whitening
+    shifts = np.empty((during.shape[1], len(fitted.autocorrelation)))
     variances = np.empty_like(shifts)
-    for axis, carry in enumerate(scatter.carry):
+    for axis, carry in enumerate(fitted.autocorrelation):
         alike = carry * max(carry, WANDER_CARRY) ** np.arange(-1, len(places) - 1)
         alike[0] = 1  # how alike two days are, by the days between them
         weights = solve_toeplitz(alike, during.astype(np.float64))
@@ -158,7 +158,7 @@ def shifts_during(offsets: Array, during: Array, scatter: Scatter) -> tuple[Arra
     return shifts, variances
 
 
-def as_offset(shift: Array, variance: Array, scatter: Scatter) -> tuple[Array, Array]:
-    """A shift as an offset of the yields, and the axes on which to look for its culprit."""
-    offset = np.linalg.lstsq(scatter.axes.T, shift)[0]
-    return offset[None], scatter.axes / np.sqrt(variance)
+def as_offset(shift: Array, variance: Array, fitted: RouteModel) -> tuple[Array, Array]:
+    """A shift as an offset of the yields, and the axes on which to look for its suspect_meter."""
+    offset = np.linalg.lstsq(fitted.whitening.T, shift)[0]
+    return offset[None], fitted.whitening / np.sqrt(variance)

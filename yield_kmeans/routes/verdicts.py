@@ -9,7 +9,7 @@ from __future__ import annotations
 __all__ = ['DEAD', 'WRONG_UNIT', 'QUARTER', 'LEAST_REACH', 'Trouble', 'Verdicts', 'meter_trouble', 'strays', 'lasting_error',
            'reach_of', 'taken_along', 'has_moved', 'routes_of', 'beyond_limits', 'day_by_day', 'judge']
 
-# %% ../../nbs/routes/06_verdicts.ipynb #0720ca92
+# %% ../../nbs/routes/06_verdicts.ipynb #844468ee
 from enum import IntEnum, auto
 from typing import NamedTuple
 
@@ -18,25 +18,27 @@ from scipy.spatial.distance import cdist, pdist
 
 from ..common import Array
 from ..method.predict import walk_levels
-from .days import NEARBY, WEEK, means_between, runs_of, weeks_around
-from .follow import CLEARLY, follow, is_blend, ramps
+from .days import NEARBY, WEEK
+from .decoding import CLEARLY, decode, is_blend, ramps
 from yield_kmeans.routes.meters import (
     as_offset,
-    culprit,
     has_balance,
     route_if_mended,
     shifts_during,
     spells,
+    suspect_meter,
 )
-from .rules import Measured, Rules, measure
-from .scatter import LEAST_CHANGE
+from .model import RouteModel
+from .scatter import LEAST_CHANGE, Measured, measure
 
-# %% ../../nbs/routes/06_verdicts.ipynb #7fc2a9b7
+# %% ../../nbs/routes/06_verdicts.ipynb #45a7dfdc
 class Trouble(IntEnum):
     """What is wrong with a day. Each low kind comes right after its high one."""
 
     NONE = 0
     UNUSABLE = auto()  # a gap or a shutdown
+    FROZEN = auto()
+    ALL_FROZEN = auto()
     RAMP = auto()
     METER_HIGH = auto()
     METER_LOW = auto()
@@ -62,20 +64,22 @@ class Verdicts(NamedTuple):
         """The routes of the sound days, and -1 for the others."""
         return np.where(self.trouble == Trouble.NONE, self.route, -1)
 
-# %% ../../nbs/routes/06_verdicts.ipynb #d35b7dac
+# %% ../../nbs/routes/06_verdicts.ipynb #e6c59a0c
 DEAD = 0.02  # of its usual reading; a dead meter seldom reads exactly zero
 WRONG_UNIT = 8  # times too much or too little; no feed meter errs by that much
 
 
-def meter_trouble(offsets: Array, profile: Array, axes: Array, rules: Rules) -> tuple[Array, Array]:
+def meter_trouble(
+    offsets: Array, profile: Array, axes: Array, fitted: RouteModel
+) -> tuple[Array, Array]:
     """The trouble and its output where a meter is to blame, and `NONE` elsewhere."""
-    meter, error, explains, agrees, clear = culprit(offsets, profile, axes, rules)
+    meter, error, explains, agrees, clear = suspect_meter(offsets, profile, axes, fitted)
     output = np.minimum(meter, len(profile) - 1)
     change = offsets[np.arange(len(offsets)), output] / profile[output].clip(1e-9)
     gross = np.abs(np.where(meter > output, error, change)) > 0.5
     cases = [
-        (~explains | ~(gross | agrees & has_balance(rules)), Trouble.NONE),
-        (~clear & (not rules.shares), Trouble.TOTAL_HIGH + (error < 0)),
+        (~explains | ~(gross | agrees & has_balance(fitted)), Trouble.NONE),
+        (~clear & (not fitted.shares), Trouble.TOTAL_HIGH + (error < 0)),
         (
             (meter > output) & ((1 + error > WRONG_UNIT) | (1 + error < 1 / WRONG_UNIT)),
             Trouble.WRONG_UNIT,
@@ -86,43 +90,43 @@ def meter_trouble(offsets: Array, profile: Array, axes: Array, rules: Rules) -> 
     fits, troubles = zip(*cases, strict=True)
     return np.select(fits, troubles, Trouble.METER_HIGH + (error < 0)), output
 
-# %% ../../nbs/routes/06_verdicts.ipynb #886d4e1b
-def _off_balance(offsets: Array, rules: Rules) -> Array:
+# %% ../../nbs/routes/06_verdicts.ipynb #75c61bd8
+def _off_balance(offsets: Array, fitted: RouteModel) -> Array:
     """Each day's total offset, in standard deviations of the total."""
-    spread = np.linalg.lstsq(rules.scatter.axes, np.ones(offsets.shape[1]))[0]
+    spread = np.linalg.lstsq(fitted.whitening, np.ones(offsets.shape[1]))[0]
     off: Array = offsets.sum(axis=1) / np.linalg.norm(spread)
     return off
 
-# %% ../../nbs/routes/06_verdicts.ipynb #c54b5b9e
-def strays(days: Measured, rules: Rules) -> Verdicts:
+# %% ../../nbs/routes/06_verdicts.ipynb #86de1ae7
+def strays(days: Measured, fitted: RouteModel) -> Verdicts:
     """The verdicts on days that are beyond their limits."""
-    route = cdist(days.yields, rules.centers).argmin(axis=1)
-    offsets = days.yields - rules.centers[route]
+    route = cdist(days.yields, fitted.centers).argmin(axis=1)
+    offsets = days.yields - fitted.centers[route]
     output = np.abs(offsets).argmax(axis=1)
     trouble = Trouble.UNLIKE_HIGH + (offsets[np.arange(len(route)), output] < 0)
-    trouble[is_blend(days.squared, measure(rules.centers, rules).squared)] = Trouble.RAMP
-    off = _off_balance(offsets, rules) * has_balance(rules)
-    trouble = np.where(np.abs(off) > rules.limits[route], Trouble.TOTAL_HIGH + (off < 0), trouble)
-    mended = route_if_mended(days.yields, rules)
+    trouble[is_blend(days.squared, measure(fitted.centers, fitted).squared)] = Trouble.RAMP
+    off = _off_balance(offsets, fitted) * has_balance(fitted)
+    trouble = np.where(np.abs(off) > fitted.limits[route], Trouble.TOTAL_HIGH + (off < 0), trouble)
+    mended = route_if_mended(days.yields, fitted)
     for number in np.unique(mended):
         rows = np.flatnonzero(mended == number)
-        profile = rules.centers[number]
-        kind, meter = meter_trouble(days.yields[rows] - profile, profile, rules.scatter.axes, rules)
+        profile = fitted.centers[number]
+        kind, meter = meter_trouble(days.yields[rows] - profile, profile, fitted.whitening, fitted)
         blamed = kind != Trouble.NONE
         route[rows[blamed]] = number
         trouble[rows[blamed]] = kind[blamed]
         output[rows[blamed]] = meter[blamed]
     return Verdicts(route, trouble, output)
 
-# %% ../../nbs/routes/06_verdicts.ipynb #3763d370
+# %% ../../nbs/routes/06_verdicts.ipynb #0bb7c05e
 QUARTER = 13 * WEEK  # days
 
 
 def lasting_error(
-    days: Measured, spell: slice, verdicts: Verdicts, rules: Rules
+    days: Measured, spell: slice, verdicts: Verdicts, fitted: RouteModel
 ) -> tuple[int, int]:
     """The trouble and output of a spell, given the `verdicts` on its days one by one."""
-    totals = days.yields[spell].sum(axis=1) - rules.centers.sum(axis=1)[verdicts.route[spell]]
+    totals = days.yields[spell].sum(axis=1) - fitted.centers.sum(axis=1)[verdicts.route[spell]]
     if abs(np.median(totals)) < LEAST_CHANGE:
         return Trouble.NONE, 0
     stop = min(spell.stop + 2 * WEEK, spell.start + QUARTER, len(days.yields))
@@ -130,27 +134,27 @@ def lasting_error(
     during = (rows >= spell.start) & (rows < spell.stop)
     troubles = verdicts.trouble[rows] + len(Trouble) * verdicts.output[rows]
     typical = (troubles == 0) | during & (troubles == np.bincount(troubles[during]).argmax())
-    centers = rules.centers[verdicts.route[rows[typical]]]
+    centers = fitted.centers[verdicts.route[rows[typical]]]
     shifts, variances = shifts_during(
-        days.yields[rows[typical]] - centers, during[typical, None], rules.scatter
+        days.yields[rows[typical]] - centers, during[typical, None], fitted
     )
-    offset, axes = as_offset(shifts[0], variances[0], rules.scatter)
-    trouble, output = meter_trouble(offset, centers[during[typical]].mean(axis=0), axes, rules)
+    offset, axes = as_offset(shifts[0], variances[0], fitted)
+    trouble, output = meter_trouble(offset, centers[during[typical]].mean(axis=0), axes, fitted)
     return trouble.item(), output.item()
 
-# %% ../../nbs/routes/06_verdicts.ipynb #c4840661
+# %% ../../nbs/routes/06_verdicts.ipynb #97211852
 LEAST_REACH = 0.03  # of yield, which a unit with one route, or with two close ones, may move too
 
 
-def reach_of(rules: Rules) -> float:
+def reach_of(fitted: RouteModel) -> float:
     """How far a route may move and still be itself."""
-    gaps = pdist(rules.centers)
+    gaps = pdist(fitted.centers)
     return max(float(np.median(gaps)) / 2 if len(gaps) else 0, LEAST_REACH)
 
-# %% ../../nbs/routes/06_verdicts.ipynb #63a48c11
-def taken_along(days: Measured, rows: Array, routes: Array, rules: Rules) -> Array:
+# %% ../../nbs/routes/06_verdicts.ipynb #bc1940fe
+def taken_along(days: Measured, rows: Array, routes: Array, fitted: RouteModel) -> Array:
     """Whether the offsets of the days at `rows` are shared by nearby days on other `routes`."""
-    offsets = days.places - (rules.centers @ rules.scatter.axes)[routes]
+    offsets = days.places - (fitted.centers @ fitted.whitening)[routes]
     own = offsets[rows]
     others = np.zeros(len(rows))
     sharing = np.zeros(len(rows))
@@ -162,72 +166,63 @@ def taken_along(days: Measured, rows: Array, routes: Array, rules: Rules) -> Arr
     along: Array = sharing >= np.maximum(others / 3, 2)
     return along
 
-# %% ../../nbs/routes/06_verdicts.ipynb #39344e18
-def has_moved(days: Measured, rows: Array, routes: Array, follows: Array, rules: Rules) -> Array:
+# %% ../../nbs/routes/06_verdicts.ipynb #fd782692
+def has_moved(
+    days: Measured, rows: Array, routes: Array, follows: Array, fitted: RouteModel
+) -> Array:
     """Whether each of the stray days at `rows` is still on its route."""
     lasting = np.zeros(len(rows), np.bool_)
     for later in (rows, np.minimum(rows + 1, len(follows) - 1)):
         step = np.linalg.norm(days.places[later] - days.places[later - 1], axis=1)
-        lasting |= follows[later] & (step < rules.limits[routes[rows]])
-    offsets = days.yields[rows] - rules.centers[routes[rows]]
-    reaches = np.linalg.norm(offsets, axis=1) / reach_of(rules)
-    moved: Array = lasting & (np.abs(_off_balance(offsets, rules)) < CLEARLY) & (reaches < 2)
+        lasting |= follows[later] & (step < fitted.limits[routes[rows]])
+    offsets = days.yields[rows] - fitted.centers[routes[rows]]
+    reaches = np.linalg.norm(offsets, axis=1) / reach_of(fitted)
+    moved: Array = lasting & (np.abs(_off_balance(offsets, fitted)) < CLEARLY) & (reaches < 2)
     in_the_week = rows.searchsorted(rows + NEARBY, "right") - rows.searchsorted(rows - NEARBY)
     moved &= (reaches < 1) | (in_the_week > NEARBY)  # so far out, most days must be strays
     if (far := moved & (reaches >= 1)).any():
-        moved[far] = taken_along(days, rows[far], routes, rules)
+        moved[far] = taken_along(days, rows[far], routes, fitted)
     return moved
 
-# %% ../../nbs/routes/06_verdicts.ipynb #728fc67b
-def routes_of(days: Measured, follows: Array, rules: Rules) -> Array:
+# %% ../../nbs/routes/06_verdicts.ipynb #c00e75f1
+def routes_of(days: Measured, follows: Array, fitted: RouteModel) -> Array:
     """The route that each day would have, if it is sound."""
-    if rules.levels is None:
-        return follow(days, follows, rules)
-    if rules.plain:
-        return walk_levels(days.yields, rules.levels).astype(np.int64)
-    weeks = weeks_around(runs_of(follow(days, follows, rules), follows))
-    far = days.squared.min(axis=1, keepdims=True) > rules.limits.max() ** 2
-    nearest = (rules.centers @ rules.scatter.axes)[days.squared.argmin(axis=1)]
-    smoothed = means_between(np.where(far, nearest, days.places), *weeks)
-    return walk_levels(smoothed, rules.levels @ rules.scatter.axes).astype(np.int64)
+    if fitted.levels is None:
+        return decode(days, follows, fitted)
+    return walk_levels(days.yields, fitted.levels).astype(np.int64)
 
-# %% ../../nbs/routes/06_verdicts.ipynb #3468728e
-def beyond_limits(days: Measured, routes: Array, rules: Rules) -> Array:
+# %% ../../nbs/routes/06_verdicts.ipynb #0875b237
+def beyond_limits(days: Measured, routes: Array, fitted: RouteModel) -> Array:
     """Which days are too far from their routes."""
-    if rules.tolerances is None:
-        own = np.take_along_axis(days.squared, routes[:, None], axis=1).ravel()
-        beyond: Array = own > (rules.limits**2)[routes]
-    else:
-        offsets = days.yields - rules.centers[routes]
-        offsets = np.column_stack([offsets, offsets.sum(axis=1)])
-        beyond = (np.abs(offsets) > rules.tolerances[routes]).any(axis=1)
+    own = np.take_along_axis(days.squared, routes[:, None], axis=1).ravel()
+    beyond: Array = own > (fitted.limits**2)[routes]
     return beyond
 
-# %% ../../nbs/routes/06_verdicts.ipynb #e9b1bd67
-def day_by_day(days: Measured, follows: Array, rules: Rules) -> Verdicts:
+# %% ../../nbs/routes/06_verdicts.ipynb #d6909ced
+def day_by_day(days: Measured, follows: Array, fitted: RouteModel) -> Verdicts:
     """The verdicts, but for lasting errors."""
-    route = routes_of(days, follows, rules)
+    route = routes_of(days, follows, fitted)
     trouble, output = np.zeros((2, len(route)), np.int64)
-    rows = np.flatnonzero(beyond_limits(days, route, rules))
-    odd = strays(Measured(*(part[rows] for part in days)), rules)
+    rows = np.flatnonzero(beyond_limits(days, route, fitted))
+    odd = strays(Measured(*(part[rows] for part in days)), fitted)
     story = route.copy()
     route[rows] = odd.route
-    moved = has_moved(days, rows, route, follows, rules)
+    moved = has_moved(days, rows, route, follows, fitted)
     story[rows[moved]] = odd.route[moved]
-    on_a_ramp = ramps(days, story, follows & (not rules.plain), rules)
+    on_a_ramp = ramps(days, story, follows & (fitted.levels is None), fitted)
     trouble[rows] = odd.trouble * ~moved
     output[rows] = odd.output * ~moved
     on_a_ramp &= (trouble == Trouble.NONE) | (trouble >= Trouble.UNLIKE_HIGH)
     trouble[on_a_ramp] = Trouble.RAMP
     return Verdicts(route, trouble, output)
 
-# %% ../../nbs/routes/06_verdicts.ipynb #b5f3da0a
-def judge(yields: Array, follows: Array, rules: Rules) -> Verdicts:
+# %% ../../nbs/routes/06_verdicts.ipynb #16e835d6
+def judge(yields: Array, follows: Array, fitted: RouteModel) -> Verdicts:
     """The verdict on each of some usable days, lined up in time."""
-    days = measure(yields, rules)
-    verdicts = day_by_day(days, follows, rules)
-    for spell in spells(days, verdicts.route, follows, rules):
-        trouble, output = lasting_error(days, spell, verdicts, rules)
+    days = measure(yields, fitted)
+    verdicts = day_by_day(days, follows, fitted)
+    for spell in spells(days, verdicts.route, follows, fitted):
+        trouble, output = lasting_error(days, spell, verdicts, fitted)
         if trouble != Trouble.NONE:
             verdicts.trouble[spell] = trouble
             verdicts.output[spell] = output
