@@ -21,7 +21,7 @@ from sklearn.metrics import silhouette_score
 
 import yield_kmeans as yk
 from yield_kmeans.examples.simulated import simulated_unit
-from yield_kmeans.report.csv import write_csv
+from yield_kmeans.report.summary import write_csv
 
 SIZES = (3_650, 36_500)
 LARGEST = 5_000_000

@@ -9,7 +9,7 @@ from __future__ import annotations
 __all__ = ['simulated_cracker', 'read_history', 'YieldKMeans', 'HierarchicalYieldKMeans', 'find_routes', 'Routes', 'load_routes',
            'fit_yield_model', 'YieldModel', 'load_model', 'write_report']
 
-# %% ../nbs/00_package.ipynb #78711700
+# %% ../nbs/00_package.ipynb #f478f9a8
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -19,11 +19,11 @@ if TYPE_CHECKING:
     from yield_kmeans.model.fit import fit_yield_model
     from yield_kmeans.model.result import YieldModel, load_model
     from yield_kmeans.read.history import read_history
-    from yield_kmeans.report.report import write_report
+    from yield_kmeans.report.files import write_report
     from yield_kmeans.results.find import find_routes
     from yield_kmeans.results.routes import Routes, load_routes
 
-# %% ../nbs/00_package.ipynb #f70fa571
+# %% ../nbs/00_package.ipynb #010e75f2
 _all_ = [
     "simulated_cracker",
     "read_history",
@@ -49,7 +49,7 @@ _HOMES = {
     "fit_yield_model": "model.fit",
     "YieldModel": "model.result",
     "load_model": "model.result",
-    "write_report": "report.report",
+    "write_report": "report.files",
 }
 
 

@@ -6,16 +6,15 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['OFF_SCREEN', 'colour', 'axes_for', 'caption', 'as_text', 'captions', 'legend', 'time_axis', 'moments_of', 'timeline',
+__all__ = ['OFF_SCREEN', 'colour', 'axes_for', 'caption', 'captions', 'as_text', 'legend', 'time_axis', 'moments_of', 'timeline',
            'profile_bars', 'dots', 'most_varied', 'plane', 'parity', 'evidence_bars', 'cascade', 'yields_over_time',
            'balance_over_time']
 
-# %% ../../nbs/report/02_plots.ipynb #a996e8a8
-import textwrap
-from collections.abc import Sequence
+# %% ../../nbs/report/02_plots.ipynb #b1924d43
+import re
+from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib import import_module
-from os.path import commonprefix
 from typing import Any
 from unicodedata import east_asian_width
 
@@ -24,8 +23,7 @@ import pandas as pd
 
 from ..common import Array, thinned
 from ..examples.six_days import COLOURS
-from . import plots
-from .summary import printable
+from .summary import LONG_NAME, printable, short_names
 
 # %% ../../nbs/report/02_plots.ipynb #165a6be6
 OFF_SCREEN = object()  # as `ax`: a new figure that pyplot never shows
@@ -46,18 +44,22 @@ def axes_for(ax: Any, height: float) -> Any:
     ax.spines[["top", "right"]].set_visible(False)
     return ax
 
-# %% ../../nbs/report/02_plots.ipynb #2ae55e35
-def caption(name: object, width: int = 24) -> str:
+# %% ../../nbs/report/02_plots.ipynb #48e55cfd
+def caption(name: object, width: int = LONG_NAME) -> str:
     """A name as it is drawn, on two lines at most."""
     text = " ".join(printable(name).split())
     if any(east_asian_width(letter) == "W" for letter in text):
         width //= 2
-    lines = textwrap.wrap(text, width)
-    if len(lines) > 2:
-        lines = [text[: width - 1] + "…", text[-width:]]
-    return "\n".join(lines)
+    lines = re.findall(rf".{{1,{width}}}(?:$|(?<=[ ._:/-]))|.{{{width}}}", text)
+    return "\n".join(lines if len(lines) <= 2 else [text[: width - 1] + "…", text[-width:]])
 
 
+def captions(names: Iterable[Any]) -> list[str]:
+    """Several different names as they are drawn."""
+    short = short_names(names := list(names))
+    return [caption(short[name]) for name in names]
+
+# %% ../../nbs/report/02_plots.ipynb #ade2ac38
 @cache
 def as_text() -> dict[str, Any]:
     """The settings under which matplotlib draws a user's text as it is."""
@@ -66,25 +68,14 @@ def as_text() -> dict[str, Any]:
     fonts = ["sans-serif", *(font for font in wide if font in installed)]
     return {"parse_math": False, "usetex": False, "fontfamily": fonts}
 
-# %% ../../nbs/report/02_plots.ipynb #aee7a7db
-def captions(names: Any, width: int = 24) -> list[str]:
-    """Several names as they are drawn."""
-    texts = [str(name) for name in names]
-    long = {text for text in texts if len(text) > 2 * width}
-    if len(long) > 1:
-        start = max(len(commonprefix(list(long))) - 3, 0)
-        end = max(len(commonprefix([text[::-1] for text in long])) - 3, 0)
-        texts = [f"…{text[start : len(text) - end]}…" if text in long else text for text in texts]
-    return [caption(text, width) for text in texts]
-
-# %% ../../nbs/report/02_plots.ipynb #1704f535
+# %% ../../nbs/report/02_plots.ipynb #bfbae03b
 def legend(beside: Any, handles: Sequence[Any], names: Sequence[str]) -> None:
-    """Name the `handles`, beside one axes or a whole figure."""
+    """Name the `handles`, beside one axes or a whole figure. One more than the names is "set aside"."""
     place: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1)}
     if beside is beside.figure:
         place = {"loc": "outside right upper"}
-    box = beside.legend(handles, ["route"] * len(names), frameon=False, markerscale=2, **place)
-    for text, name in zip(box.get_texts(), captions(names, 18), strict=True):
+    box = beside.legend(handles, ["route"] * len(handles), frameon=False, markerscale=2, **place)
+    for text, name in zip(box.get_texts(), [*captions(names), "set aside"], strict=False):
         text.set(text=name, **as_text())
 
 
@@ -113,10 +104,10 @@ def _cut_time(moments: Array) -> tuple[Array, Array]:
     edges = np.arange(slots.max() + 2) * step
     return slots, moments.min() + edges.astype(np.ptp(moments).dtype)
 
-# %% ../../nbs/report/02_plots.ipynb #f6d56251
+# %% ../../nbs/report/02_plots.ipynb #54122df4
 def timeline(times: pd.Index, labels: Array, names: Sequence[str], ax: Any = None) -> Any:
     """When each route ran."""
-    lanes = [*names, "set aside"] if labels.min() < 0 else list(names)
+    lanes = captions(names) + ["set aside"] * bool(labels.min() < 0)
     ax = axes_for(ax, 1 + 0.4 * len(lanes))
     slots, edges = _cut_time(moments_of(times))
     cells = slots * len(lanes) + labels % len(lanes)
@@ -125,12 +116,12 @@ def timeline(times: pd.Index, labels: Array, names: Sequence[str], ax: Any = Non
     for lane, part in enumerate(parts.T):
         shade = colour(lane if lane < len(names) else -1)
         ax.fill_between(edges, lane - part, lane + part, step="post", color=shade, linewidth=0)
-    ax.set_yticks(range(len(lanes)), captions(lanes), **as_text())
+    ax.set_yticks(range(len(lanes)), lanes, **as_text())
     ax.set(ylim=(len(lanes) - 0.5, -0.5), xlim=edges[[0, -1]], title="Routes over time")
     time_axis(ax, edges)
     return ax
 
-# %% ../../nbs/report/02_plots.ipynb #c584429f
+# %% ../../nbs/report/02_plots.ipynb #7f1c955c
 def profile_bars(
     profiles: pd.DataFrame, unit: str, ax: Any = None, spread: pd.DataFrame | None = None
 ) -> Any:
@@ -146,7 +137,7 @@ def profile_bars(
         groups.append(ax.barh(places - 0.4 + width * (route + 0.5), values, width, **look))
         if len(shown) * len(profiles) <= 60:  # more figures would overlap
             ax.bar_label(groups[-1], fmt="%.1f", padding=2, fontsize=8)
-    ax.set_yticks(places, captions(profiles.columns[shown]), **as_text())
+    ax.set_yticks(places, np.array(captions(profiles.columns))[shown], **as_text())
     ax.set(ylim=(len(shown) - 0.5, -0.5), xlabel=f"yield, {unit}", title="Route profiles")
     ax.margins(x=0.08)
     legend(ax, groups, list(profiles.index))
@@ -165,7 +156,7 @@ def most_varied(yields: pd.DataFrame, labels: Array) -> Array:
     some = yields.iloc[thinned(np.flatnonzero(labels >= 0), 10_000)]
     return np.argsort(-some.std(ddof=0).to_numpy(), kind="stable")
 
-# %% ../../nbs/report/02_plots.ipynb #7ac3176d
+# %% ../../nbs/report/02_plots.ipynb #85aa2531
 def plane(
     yields: pd.DataFrame, labels: Array, profiles: pd.DataFrame, unit: str, ax: Any = None
 ) -> Any:
@@ -179,43 +170,38 @@ def plane(
         marks.append(dots(ax, x, y, labels, -1))
     for route, center in enumerate(profiles.iloc[:, pair].to_numpy() * 100):
         ax.plot(*center, "X", color=colour(route), markeredgecolor="black", markersize=11)
-    for axis, name in zip([ax.xaxis, ax.yaxis], yields.columns[pair], strict=True):
-        axis.set_label_text(f"{caption(name, 32)}, {unit}", **as_text())
-    legend(ax, marks, [*profiles.index, "set aside"][: len(marks)])
+    for axis, output in zip([ax.xaxis, ax.yaxis], pair, strict=True):
+        axis.set_label_text(f"{captions(yields.columns)[output]}, {unit}", **as_text())
+    legend(ax, marks, list(profiles.index))
     return ax
 
-# %% ../../nbs/report/02_plots.ipynb #686c945e
+# %% ../../nbs/report/02_plots.ipynb #3f1fe72f
 def parity(
-    actual: Array, predicted: Array, labels: Array, names: Sequence[str], ax: Any = None
+    actual: Array, predicted: Array, labels: Array, names: Sequence[str], ax: Any, unit: str = ""
 ) -> Any:
     """A model's predictions against what was metered."""
     ax = axes_for(ax, 4.2)
     each = np.tile(labels, actual.shape[1])
     marks = [dots(ax, actual.T.ravel(), predicted.T.ravel(), each, r) for r in range(len(names))]
     ax.axline((0, 0), slope=1, color="black", linewidth=0.7)
-    ax.set(xlabel="actual output", ylabel="predicted output", title="Predicted against actual")
+    ax.set_xlabel(f"actual {caption(unit or 'output')}", **as_text())
+    ax.set_ylabel(f"predicted {caption(unit or 'output')}", **as_text())
+    ax.set_title("Predicted against actual")
     legend(ax, marks, names)
     return ax
 
-# %% ../../nbs/report/02_plots.ipynb #48de6bb9
+# %% ../../nbs/report/02_plots.ipynb #6dec5508
 def evidence_bars(evidence: pd.DataFrame, chosen: int, threshold: float, ax: Any = None) -> Any:
     """How distinct the two closest routes are, for each number of routes."""
     ax = axes_for(ax, 2.8)
-    measure = "separation" if "separation" in evidence else "valley"
     tried = evidence[evidence.index > 1]
     shades = np.where(tried["distinct"], "0.2", "0.75").tolist()
-    bars = ax.bar(tried.index, tried[measure], color=shades)
-    ax.bar_label(bars, fmt="%.1f", padding=2, fontsize=8)
-    if measure == "separation":
-        line = ax.axhline(threshold, color="black", linestyle="--", linewidth=1)
-        legend(ax, [line], ["distinct above this"])
-        ax.set_yscale("symlog", linthresh=1, linscale=0.3)
-        ax.yaxis.set_major_formatter("{x:g}")
-    ax.set(
-        xticks=tried.index, xlabel="number of routes, k", ylabel=f"{measure} of the closest pair"
-    )
-    ax.set_title(f"The largest k whose routes are all distinct is {chosen}")
-    ax.margins(y=0.15)
+    ax.bar_label(ax.bar(tried.index, tried["separation"], color=shades), fmt="%.1f", padding=2)
+    legend(ax, [ax.axhline(threshold, color="black", linestyle="--")], ["least separation"])
+    ax.set_yscale("symlog", linthresh=1, linscale=0.3)
+    ax.yaxis.set_major_formatter("{x:g}")
+    ax.set(xticks=tried.index, xlabel="number of routes, k", ymargin=0.15)
+    ax.set(ylabel="separation of the closest pair", title=f"The evidence for k = {chosen}")
     return ax
 
 # %% ../../nbs/report/02_plots.ipynb #17a99174
@@ -235,15 +221,17 @@ def cascade(days: pd.Series, ax: Any = None) -> Any:
     ax.set(ylim=(len(days) - 0.5, -0.5), xlabel="days", title="The cascade of splits")
     return ax
 
-# %% ../../nbs/report/02_plots.ipynb #4d5e202b
-def _trend(ax: Any, moments: Array, percent: Array, labels: Array, routes: int) -> list[Any]:
-    marks = [plots.dots(ax, moments, percent, labels, route, size=7) for route in range(routes)]
+# %% ../../nbs/report/02_plots.ipynb #8249317f
+def _trend(ax: Any, moments: Array, fractions: Array, labels: Array, routes: int) -> list[Any]:
+    percent = 100 * fractions
+    marks = [dots(ax, moments, percent, labels, route, size=7) for route in range(routes)]
     if labels.min() < 0:
         low, high = ax.get_ylim()
         reach = min(high - low, 5)
         near = percent[(percent > low - reach) & (percent < high + reach)]
         framed = percent.clip(near.min(initial=low), near.max(initial=high))
-        marks.append(plots.dots(ax, moments, framed, labels, -1, size=9))
+        marks.append(dots(ax, moments, framed, labels, -1, size=9))
+    time_axis(ax, moments)
     return marks
 
 
@@ -251,58 +239,42 @@ def _some_rows(labels: Array, routes: int) -> Array:
     """As many of each route's rows as can be drawn, so that a long history is not copied."""
     return np.concatenate([thinned(np.flatnonzero(labels == r), 2000) for r in range(-1, routes)])
 
-# %% ../../nbs/report/02_plots.ipynb #9cd348c9
+# %% ../../nbs/report/02_plots.ipynb #a2f26813
 def _panels(ax: Any, count: int) -> list[Any]:
-    top = plots.axes_for(ax, 1 + 1.15 * count)
+    top = axes_for(ax, 1 + 1.15 * count)
     if top is ax:
         return [ax]
     grid = top.figure.add_gridspec(count, 1)
     top.set_subplotspec(grid[0])
     below = [top.figure.add_subplot(grid[row], sharex=top) for row in range(1, count)]
-    return [top, *(plots.axes_for(panel, 0) for panel in below)]
+    return [top, *(axes_for(panel, 0) for panel in below)]
 
-# %% ../../nbs/report/02_plots.ipynb #f886fdb7
+# %% ../../nbs/report/02_plots.ipynb #0ca40c77
 def yields_over_time(
-    times: pd.Index,
-    yields: pd.DataFrame,  # fractions, with a row for each of the `times`
-    labels: Array,
-    names: Sequence[str],
-    unit: str,
-    ax: Any = None,
+    times: pd.Index, yields: pd.DataFrame, labels: Array, names: Sequence[str], unit: str, ax: Any
 ) -> Any:
     """The yields that vary most, day by day."""
     rows = _some_rows(labels, len(names))
-    moments = plots.moments_of(times)[rows]
+    moments = moments_of(times)[rows]
     panels = _panels(ax, min(yields.shape[1], 6))
-    for panel, output in zip(panels, plots.most_varied(yields, labels), strict=False):
-        percent = yields.iloc[rows, output].to_numpy() * 100
-        marks = _trend(panel, moments, percent, labels[rows], len(names))
-        panel.set_ylabel(plots.captions(yields.columns, 12)[output], fontsize=9, **plots.as_text())
-    plots.time_axis(panels[-1], moments)
+    for panel, output in zip(panels, most_varied(yields, labels), strict=False):
+        marks = _trend(
+            panel, moments, yields.iloc[rows, output].to_numpy(), labels[rows], len(names)
+        )
+        panel.set_ylabel(captions(yields.columns)[output], rotation=0, ha="right", **as_text())
     for panel in panels[:-1]:
         panel.label_outer()
     panels[0].set_title(f"Yields over time, {unit}")
-    plots.legend(
-        panels[0].figure if len(panels) > 1 else panels[0],
-        marks,
-        [*names, "set aside"][: len(marks)],
-    )
+    legend(panels[0].figure if len(panels) > 1 else panels[0], marks, names)
     return panels[0]
 
-# %% ../../nbs/report/02_plots.ipynb #089cc1b8
+# %% ../../nbs/report/02_plots.ipynb #63fe5b62
 def balance_over_time(
-    times: pd.Index,
-    balance: Array,  # each row's outputs over its feed, as a fraction
-    labels: Array,
-    names: Sequence[str],
-    ax: Any = None,
+    times: pd.Index, balance: Array, labels: Array, names: Sequence[str], ax: Any = None
 ) -> Any:
-    """How the balance closed, day by day."""
-    ax = plots.axes_for(ax, max(2.8, 0.8 + 0.3 * len(names)))
+    """Each row's outputs over its feed, day by day."""
+    ax = axes_for(ax, max(2.8, 0.8 + 0.3 * len(names)))
     rows = _some_rows(labels, len(names))
-    moments = plots.moments_of(times)[rows]
-    marks = _trend(ax, moments, np.asarray(balance)[rows] * 100, labels[rows], len(names))
-    plots.time_axis(ax, moments)
+    legend(ax, _trend(ax, moments_of(times)[rows], balance[rows], labels[rows], len(names)), names)
     ax.set(ylabel="outputs, % of feed", title="The balance over time")
-    plots.legend(ax, marks, [*names, "set aside"][: len(marks)])
     return ax
