@@ -2,11 +2,13 @@
 
 import io
 import os
+import shlex
 import subprocess
 import sys
 import tracemalloc
 import warnings
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -107,6 +109,14 @@ def hourly(history: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rates * noise, hours, history.columns).round(2)
 
 
+def corrections_for(routes: yk.Routes) -> pd.DataFrame:
+    """Every campaign given back, with one in twenty set aside and one in twenty on a new route."""
+    campaigns = routes.campaigns
+    campaigns.loc[5::20, "route"] = "set aside"
+    campaigns.loc[15::20, "route"] = "trial"
+    return campaigns
+
+
 class Plant:
     """A simulated cracker's files and routes, for the jobs that work on them."""
 
@@ -114,11 +124,13 @@ class Plant:
         cracker = yk.simulated_cracker(days)
         self.folder = folder
         self.history = cracker.history.join(cracker.conditions)
-        self.conditions = list(cracker.conditions)
         self.hours = hourly(yk.simulated_cracker(days // 10).history)
         self.latest = self.history.tail(days // 40)
         self.routes = yk.find_routes(self.history)
+        self.model = yk.fit_yield_model(self.history, self.routes)
         self.routes.save(folder / "routes.json")
+        self.model.save(folder / "shifts.json")  # as model.json, every check would use it
+        corrections_for(self.routes).to_csv(folder / "corrections.csv", index=False)
         for name in ("history", "hours", "latest"):
             saved(getattr(self, name), folder / f"{name}.csv")
         self.history.to_csv(folder / "history.csv.gz")
@@ -149,15 +161,33 @@ def feature_jobs(plant: Plant) -> dict[str, Job]:
         "find_routes, hourly rows": (len(plant.hours), partial(yk.find_routes, plant.hours), None),
         "Routes.check": (len(plant.latest), partial(routes.check, plant.latest), None),
         "Routes.accounts": (rows, routes.accounts, partial(grouped_sums, routes)),
-        "fit_yield_model": (rows, partial(yk.fit_yield_model, history, routes), None),
-        "fit_yield_model, conditions": (
-            rows,
-            partial(yk.fit_yield_model, history, routes, plant.conditions),
-            None,
-        ),
         "three plots": (rows, partial(draw, routes), None),
         "write_report": (rows, partial(yk.write_report, routes, plant.folder / "report"), None),
     }
+
+
+def planning_jobs(plant: Plant) -> dict[str, Job]:
+    """Overruling the routes, and fitting and using the model. These have no peer."""
+    history = plant.history
+    routes = plant.routes
+    corrections = plant.folder / "corrections.csv"
+    opened = partial(yk.load_routes, plant.folder / "routes.json")
+    fit = partial(yk.fit_yield_model, history, routes)
+    mix = dict(zip(routes.names, np.array(routes.days) / sum(routes.days), strict=True))
+    plan = history[plant.model.feeds].dropna()
+    works: dict[str, Work] = {
+        "Routes.correct": partial(routes.correct, corrections),
+        "find_routes, corrections": partial(yk.find_routes, history, corrections=corrections),
+        "Routes.thresholds": lambda: replace(routes).thresholds,  # of a copy, so none is cached
+        "Routes.accounts, new days": partial(opened().accounts, "MS", history),
+        "fit_yield_model": fit,
+        "fit_yield_model, no conditions": partial(fit, conditions=[]),
+        "fit_yield_model, base": partial(fit, base={"feed CCR": 2.8}),
+        "YieldModel.predict, a mix": partial(plant.model.predict, plan, mix),
+    }
+    check = partial(routes.check, plant.latest, plant.model)
+    jobs: dict[str, Job] = {job: (len(history), work, None) for job, work in works.items()}
+    return jobs | {"Routes.check, with a model": (len(plant.latest), check, None)}
 
 
 def grouped_sums(routes: yk.Routes) -> pd.DataFrame:
@@ -169,29 +199,33 @@ def grouped_sums(routes: yk.Routes) -> pd.DataFrame:
 def process(program: str, line: str, folder: Path, cache: str = "kept") -> None:
     """Run a fresh Python process, whose compiled code is kept in `cache`."""
     environment = os.environ | {"NUMBA_CACHE_DIR": str(folder / cache)}
-    command = [sys.executable, "-c", program, *line.split()]
+    command = [sys.executable, "-c", program, *shlex.split(line)]
     done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
     if done.returncode not in (0, 3):  # 3 is an alert
         raise RuntimeError(f"{line} failed: {done.stderr}")
 
 
 def command_jobs(plant: Plant) -> list[dict[str, object]]:
-    """Each command as a whole process. `fit -o` includes the model, accounts and workbook."""
+    """Each command as a whole process. `fit` shows the thresholds, and `-o` adds the report."""
     days = len(plant.history)
     lines = {
         "fit history.csv": days,
         "fit history.parquet": days,
         "fit history.csv.gz": days,
         "fit history.csv --known log.csv": days,
+        "fit history.csv --corrections corrections.csv": days,
         "fit hours.csv": len(plant.hours),
         "fit history.csv -o results": days,
+        'fit history.csv --base "feed CCR=2.8"': days,
         "predict routes.json latest.csv": len(plant.latest),
         "check routes.json latest.csv": len(plant.latest),
+        "check routes.json latest.csv --model shifts.json --max-age 2": len(plant.latest),
     }
     results = []
     for line, rows in lines.items():
         ours = partial(process, COMMAND, line, plant.folder)
-        ours()
+        if days == SIZES[0]:
+            ours()  # compiles whatever this command needs, for both sizes
         took = milliseconds(ours, budget=2)
         results.append({"job": f"yield-kmeans {line}", "rows": rows, "ours": took})
     script = partial(process, SCRIPT, "history.csv", plant.folder)
@@ -215,7 +249,7 @@ def all_jobs(folder: Path) -> list[dict[str, object]]:
     for days in SIZES:
         results += timed(core_jobs(days, folder))
         plant = Plant(days, folder)
-        results += timed(feature_jobs(plant)) + command_jobs(plant)
+        results += timed(feature_jobs(plant) | planning_jobs(plant)) + command_jobs(plant)
     results += timed(core_jobs(LARGEST, folder))
     order = list(dict.fromkeys(result["job"] for result in results))
     return [*sorted(results, key=lambda result: order.index(result["job"])), first_call(folder)]

@@ -1,4 +1,4 @@
-"""Print a crowded report with Chromium, and check that every figure of every table is on the paper."""
+"""Print a crowded report with Chromium, and check that every figure and date in its tables is on the paper."""
 
 import os
 import re
@@ -16,13 +16,13 @@ from pypdf import PdfReader
 
 import yield_kmeans as yk
 
-FIGURE = re.compile(r"\d+\.\d+")
+FIGURE = re.compile(r"\d+\.\d+|\d{4}-\d\d-\d\d")
 BROWSERS = ["chromium", "chromium-browser", "google-chrome"]
 
 
 def crowded_history() -> pd.DataFrame:
     """The simulated cracker, with its outputs split into 20 that have a historian's long tags."""
-    cracker = yk.simulated_cracker(days=700)
+    cracker = yk.simulated_cracker()
     table = cracker.history.iloc[:, :2].join(cracker.conditions)
     rng = np.random.default_rng(0)
     for output, parts in zip(cracker.history.columns[2:], [2, 4, 5, 5, 2, 2], strict=True):
@@ -52,9 +52,13 @@ if __name__ == "__main__":
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         yk.write_report(routes, folder)
         page = Path(folder, "report.html")
-        cells = BeautifulSoup(page.read_bytes(), "html.parser").select("td")
+        report = BeautifulSoup(page.read_bytes(), "html.parser")
         on_paper = Counter(FIGURE.findall(printed(page, browser)))
-    in_tables = Counter(FIGURE.findall(" ".join(cell.get_text(" ") for cell in cells)))
+    in_tables = Counter(
+        FIGURE.findall(" ".join(cell.get_text(" ") for cell in report.select("td")))
+    )
     lost = in_tables - on_paper
-    print(f"{in_tables.total()} figures in tables, {lost.total()} lost in print")
-    sys.exit(bool(lost) or not in_tables)
+    folded = len(report.select("tr.more"))
+    print(f"{in_tables.total()} figures and dates in tables, {lost.total()} lost in print")
+    print(f"{folded} rows are folded on screen")
+    sys.exit(bool(lost) or not in_tables or not folded)
