@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['GLIMPSE', 'are_files', 'as_table', 'sources_of', 'numbers', 'some_rows', 'glimpse', 'times_of', 'time_order']
 
-# %% ../../nbs/history/01_table.ipynb #eb345574
+# %% ../../nbs/history/01_table.ipynb #82f6547e
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -17,8 +17,7 @@ from pandas.api.types import is_any_real_numeric_dtype, is_datetime64_any_dtype
 from ..common import Array, check_limit, is_dask, listing, thinned
 from ..read.cells import HEAD, text_of
 from ..read.dates import read_times
-from ..read.files import is_file, paths_of
-from ..read.history import Reading, as_frame, read_history
+from ..read.history import Reading, as_frame, is_file, paths_of, read_history
 from ..read.layout import kinds_of
 from ..read.numbers import find_decimal, numbers_in
 
