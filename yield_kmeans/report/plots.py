@@ -68,12 +68,12 @@ def as_text() -> dict[str, Any]:
     fonts = ["sans-serif", *(font for font in wide if font in installed)]
     return {"parse_math": False, "usetex": False, "fontfamily": fonts}
 
-# %% ../../nbs/report/02_plots.ipynb #bfbae03b
+# %% ../../nbs/report/02_plots.ipynb #c77cf1fb
 def legend(beside: Any, handles: Sequence[Any], names: Sequence[str]) -> None:
     """Name the `handles`, beside one axes or a whole figure. One more than the names is "set aside"."""
     place: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1)}
     if beside is beside.figure:
-        place = {"loc": "outside right upper"}
+        place = {"loc": "outside lower center", "ncols": 3}
     box = beside.legend(handles, ["route"] * len(handles), frameon=False, markerscale=2, **place)
     for text, name in zip(box.get_texts(), [*captions(names), "set aside"], strict=False):
         text.set(text=name, **as_text())
@@ -239,9 +239,9 @@ def _some_rows(labels: Array, routes: int) -> Array:
     """As many of each route's rows as can be drawn, so that a long history is not copied."""
     return np.concatenate([thinned(np.flatnonzero(labels == r), 2000) for r in range(-1, routes)])
 
-# %% ../../nbs/report/02_plots.ipynb #a2f26813
+# %% ../../nbs/report/02_plots.ipynb #2a7fb0c8
 def _panels(ax: Any, count: int) -> list[Any]:
-    top = axes_for(ax, 1 + 1.15 * count)
+    top = axes_for(ax, 1 + 1.2 * count)
     if top is ax:
         return [ax]
     grid = top.figure.add_gridspec(count, 1)
@@ -249,7 +249,7 @@ def _panels(ax: Any, count: int) -> list[Any]:
     below = [top.figure.add_subplot(grid[row], sharex=top) for row in range(1, count)]
     return [top, *(axes_for(panel, 0) for panel in below)]
 
-# %% ../../nbs/report/02_plots.ipynb #0ca40c77
+# %% ../../nbs/report/02_plots.ipynb #6c4d0568
 def yields_over_time(
     times: pd.Index, yields: pd.DataFrame, labels: Array, names: Sequence[str], unit: str, ax: Any
 ) -> Any:
@@ -261,10 +261,10 @@ def yields_over_time(
         marks = _trend(
             panel, moments, yields.iloc[rows, output].to_numpy(), labels[rows], len(names)
         )
-        panel.set_ylabel(captions(yields.columns)[output], rotation=0, ha="right", **as_text())
+        name = caption(short_names(yields.columns)[yields.columns[output]], 64)
+        panel.set_title(f"{name}, {unit}", loc="left", fontsize=10, pad=2, **as_text())
     for panel in panels[:-1]:
         panel.label_outer()
-    panels[0].set_title(f"Yields over time, {unit}")
     legend(panels[0].figure if len(panels) > 1 else panels[0], marks, names)
     return panels[0]
 

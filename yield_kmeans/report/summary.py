@@ -42,7 +42,7 @@ def _without_shared_ends(words: list[list[str]]) -> list[str]:
     end = len(commonprefix([name[:start:-1] for name in words]))
     return ["".join(name[start : len(name) - end]).rstrip("._:/\\ ") for name in words]
 
-# %% ../../nbs/report/01_summary.ipynb #50c35c10
+# %% ../../nbs/report/01_summary.ipynb #9df3f4b1
 def short_names(names: Iterable[Any]) -> dict[Any, str]:
     """Each name as a table or a chart shows it: long tags lose the words that they all share."""
     shown = {name: str(name) for name in names}
@@ -54,7 +54,7 @@ def short_names(names: Iterable[Any]) -> dict[Any, str]:
     alike = {name: parts for name, parts in words.items() if parts[0] == usual}
     tags = alike if len(alike) > 1 and not usual.endswith(" ") else words
     short = shown | dict(zip(tags, _without_shared_ends(list(tags.values())), strict=True))
-    return short if len(tags) > 1 and len({"", *short.values()}) > len(shown) else shown
+    return short if len(tags) > 1 and len({*short.values()}) == len(shown) else shown
 
 # %% ../../nbs/report/01_summary.ipynb #a2e4483b
 def shortened(table: pd.DataFrame) -> pd.DataFrame:
