@@ -6,239 +6,543 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['METHODS', 'History', 'check_route', 'Routes', 'by_route', 'load_routes', 'as_routes', 'check_names']
+__all__ = ['SHOWN', 'Routes', 'load_routes', 'as_routes', 'check_route']
 
-# %% ../../nbs/results/08_routes.ipynb #8f95799f
+# %% ../../nbs/results/08_routes.ipynb #e6764e85
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from ..common import Array, FilePath, counted, is_dask, listing
-from ..history.table import times_of
-from ..history.yields import Basis, to_yields
+from yield_kmeans.common import (
+    Array,
+    FilePath,
+    Message,
+    Option,
+    Question,
+    counted,
+    is_dask,
+    listing,
+    when,
+)
+from ..history.table import time_order, times_of
+from ..history.yields import Basis
 from ..report import plots
 from ..report.summary import Summarised, Summary
 from .check import Check, check
-from .format import from_version_1, yardstick_fields, yardstick_from
-from .predict import Labeller, label_lazily
-from .tables import SET_ASIDE, accounts_of, campaign_table, episode_table, words
+from .corrections import NO_PERIODS, correct, renamed
+from .format import fields_of, parts_of
+from yield_kmeans.results.predict import (
+    Kind,
+    Labelled,
+    NewDays,
+    label_lazily,
+    labelled,
+    overruled,
+    read_days,
+)
+from yield_kmeans.results.tables import (
+    SET_ASIDE,
+    accounts_of,
+    by_route,
+    campaign_table,
+    episode_table,
+)
+from yield_kmeans.results.thresholds import (
+    contrasts,
+    drawn_days,
+    threshold_sentences,
+    threshold_table,
+)
 from ..routes.count import DISTINCT
+from ..routes.days import step_of
 from ..routes.hours import judge_table
 from ..routes.model import RouteModel
-from yield_kmeans.saving import (
-    check_not_input,
-    load_document,
-    save_document,
-    saved_array,
-    saved_names,
-)
+from ..saving import check_not_input, load_document, save_document
 
-# %% ../../nbs/results/08_routes.ipynb #d069aa44
-class History(NamedTuple):
-    """The table that routes were found in, and the verdict on each row."""
+if TYPE_CHECKING:
+    import dask.dataframe as dd
+    from matplotlib.axes import Axes
 
-    table: pd.DataFrame
-    labels: Array  # each row's route number, or -1
-    assignments: pd.DataFrame
-    sources: list[Path]  # the files that went into it, which are never written over
+    from yield_kmeans import YieldModel
 
-    @property
-    def source(self) -> Path | None:
-        """The first of those files."""
-        return next(iter(self.sources), None)
-
-
-def check_route(name: Any, names: list[str]) -> int:
-    """The number of the route with this name."""
-    if name not in names:
-        raise ValueError(f"There is no route {name!r}. The routes are {listing(names, 12)}.")
-    return names.index(name)
-
-# %% ../../nbs/results/08_routes.ipynb #f5f7994f
+# %% ../../nbs/results/08_routes.ipynb #d7feb8b9
 @dataclass(frozen=True, eq=False, repr=False)
 class Routes(Summarised):
-    """A unit's production routes."""
+    """A unit's production routes, as `find_routes` and `load_routes` return them.
+
+    Print them, or show them in a notebook, for a summary. Every table is a copy, so editing
+    one changes nothing: use `correct` or `rename`. Loaded routes hold no daily figures, so they
+    have no `assignments`, `campaigns`, `episodes` or `select`, and no plot of days.
+
+    Attributes
+    ----------
+    names : list of str
+        The routes' names.
+    days : list of int
+        The number of rows on each route.
+    set_aside : dict
+        The number of rows set aside for each reason, commonest first.
+    kinds : dict
+        The kind of each of those reasons: "shutdown", "gap", "meter", "reading", "ramp",
+        "unlike" or "excluded".
+    seen_once : list of str
+        The routes that the unit ran only once, and never came back to.
+    overlap : tuple of int or None
+        The positions in `names` of the least distinct pair that was found, or None if all
+        are distinct.
+    basis : Basis
+        Its `feeds`, `outputs`, `conditions` and `units` say how the table was read.
+    method : str
+        "flat" or "hierarchical".
+    notes : list of str
+        What was noticed in reading the history and finding the routes.
+
+    Examples
+    --------
+    >>> routes = yk.find_routes(yk.simulated_cracker().history)
+    >>> routes.names
+    ['diesel', 'gasoline', 'LPG']
+    """
 
     names: list[str]
-    method: str  # "flat" or "hierarchical"
-    basis: Basis  # which columns are feeds, outputs and conditions, and in what units
-    fitted: RouteModel
-    columns: list[Any]  # all of the history's columns, to name an array's
+    method: str
+    basis: Basis
+    columns: list[Any]  # all of the history's, to name an array's
     noun: str  # what a row is called
-    days: list[int]  # rows on each route
-    set_aside: dict[str, int]  # rows for each reason
-    spread: pd.DataFrame  # routes x outputs: the standard deviation of a day's yield
-    conditions: pd.DataFrame  # routes x conditions: the medians
-    evidence: pd.DataFrame | None  # for the number of routes; `None` if `k` was given
-    overlap: tuple[int, int] | None  # the numbers of two routes that are not distinct
+    fitted: RouteModel
+    route_of: Array  # for each cluster of the fitted model, the number of its route
+    k: int  # the clusters that were found, before any merge or correction
+    means: Array  # routes x outputs: the profiles
+    deviations: Array  # routes x outputs: the spread
+    medians: Array  # routes x conditions
+    days: list[int]
+    tried: pd.DataFrame | None  # the evidence
+    overlap: tuple[int, int] | None
     notes: list[str]
-    kept: History | None = None
+    set_aside: dict[str, int] = field(default_factory=dict)
+    kinds: dict[str, Kind] = field(default_factory=dict)
+    seen_once: list[str] = field(default_factory=list)
+    periods: pd.DataFrame = field(default_factory=NO_PERIODS.copy)  # the corrections
+    exceptions: Array = field(default_factory=lambda: np.empty((0, 6)))
+    taught: int = 0  # the clusters that corrections made, which come last
+    alike: list[tuple[str, str]] = field(default_factory=list)  # corrected, and too like another
+    rules: pd.DataFrame | None = None  # the thresholds, if they came from a file
+    kept: Labelled | None = None  # the history
 
     @property
-    def history(self) -> History:
-        """The history, which loaded routes do not have."""
+    def history(self) -> Labelled:
+        """The history and the verdicts on it, which loaded routes do not have."""
         if self.kept is None:
             raise ValueError("Saved routes hold no daily figures. Label a history with predict.")
         return self.kept
 
     @property
-    def labeller(self) -> Labeller:
-        """What labels new days."""
-        return Labeller(self.names, self.basis, self.columns, self.fitted)
+    def profiles(self) -> pd.DataFrame:
+        """Routes x outputs: each route's mean yields, as fractions."""
+        return by_route(self.means, self.names, self.basis.outputs)
 
     @property
-    def profiles(self) -> pd.DataFrame:
-        """Each route's typical yields, as fractions."""
-        return by_route(self.fitted.centers, self.names, self.basis.outputs)
+    def spread(self) -> pd.DataFrame:
+        """Routes x outputs: the standard deviation of a day's yield."""
+        return by_route(self.deviations, self.names, self.basis.outputs)
+
+    @property
+    def conditions(self) -> pd.DataFrame:
+        """Routes x conditions: the medians over each route's days."""
+        return by_route(self.medians, self.names, self.basis.conditions)
+
+    @property
+    def evidence(self) -> pd.DataFrame | None:
+        """For each `k` tried: `spread`, `separation` and `distinct`. None if `k` was given."""
+        return None if self.tried is None else self.tried.copy()
 
     @property
     def assignments(self) -> pd.DataFrame:
-        """For every row of the history: its route or reason, distance and margin."""
-        return self.history.assignments
+        """For each row of the history, under its index: `route`, `reason`, `distance`, `margin`.
+
+        A row has either a route or a reason for being set aside. The distance is from the
+        route's profile, in plain yield, and the margin is how much farther the nearest other
+        profile is. With one route, the margin is infinite.
+        """
+        return self.history.assignments.copy()
 
     @property
     def campaigns(self) -> pd.DataFrame:
-        """The runs of days on one route: route, start, end and length."""
-        return campaign_table(times_of(self.history.table), self.history.labels, self.names)
+        """The runs of days on one route: `route`, `start`, `end` and `length`.
+
+        The length counts the days that were on the route. A stop of a week, or a period that
+        a correction sets aside, ends a campaign. Other days that are set aside do not.
+        """
+        history = self.history
+        idle = history.rows_of(Kind.SHUTDOWN) | np.isnan(history.readings.yields).all(axis=1)
+        excluded = history.rows_of(Kind.EXCLUDED)
+        times = times_of(history.table)
+        step = step_of(history.readings)
+        return campaign_table(times, history.labels, self.names, idle, excluded, step)
 
     @property
     def episodes(self) -> pd.DataFrame:
-        """The runs of days set aside: start, end, length and reason."""
-        return episode_table(times_of(self.history.table), self.assignments["reason"])
+        """The runs of days set aside: `start`, `end`, `length` and `reason`."""
+        reasons = [reason.text for reason in self.history.reasons]
+        return episode_table(times_of(self.history.table), self.history.codes, reasons)
 
-    def accounts(self, period: str = "MS") -> pd.DataFrame:
-        """For each period and route: the days, the amounts, the yields and the balance."""
-        history = self.history
-        return accounts_of(history.table, history.labels, self.names, self.basis, period, self.noun)
+    @property
+    def down_since(self) -> Any:
+        """When the shutdown in which the history ends began, or None if it ends in none."""
+        return _down_since(self.history)
+
+    @property
+    def corrections(self) -> pd.DataFrame:
+        """The corrections in force, in time order and without overlaps: `start`, `end`, `route`."""
+        return self.periods.copy()
+
+    @property
+    def edited(self) -> bool:
+        """Whether there are corrections, or routes that were merged."""
+        return len(self.periods) > 0 or len(self.route_of) > len(self.names)
+
+    @property
+    def thresholds(self) -> pd.DataFrame:
+        """What tells the routes apart: `route`, `output`, `side`, `limit` and `agreement`.
+
+        The first row that a day's yields meet gives its route. The last row has no output, and
+        takes all the rest. The side is "above" or "below", and the limit is a fraction. The
+        agreement is the share of that route's days that the table gets right.
+        """
+        return self._thresholds.copy()
+
+    @property
+    def estimated(self) -> bool:
+        """Whether the thresholds come from the fitted model, for want of the history's days."""
+        return self.rules is None and self.kept is None
+
+    @cached_property
+    def _thresholds(self) -> pd.DataFrame:
+        if self.rules is not None:
+            return self.rules
+        if self.kept is None:
+            yields, labels = drawn_days(self.fitted, self.route_of, self.days)
+        else:
+            rows = self.kept.labels >= 0
+            yields, labels = self.kept.readings.yields[rows], self.kept.labels[rows]
+        return threshold_table(yields, labels, self.names, self.basis.outputs)
+
+    @property
+    def remarks(self) -> list[str]:
+        """The sentences of the summary that should temper trust in the routes, and the notes."""
+        return [*_doubts(self), *_reversed(self), *self.notes]
+
+    def accounts(self, period: str = "MS", data: NewDays | None = None) -> pd.DataFrame:
+        """Add up the amounts for each period and route.
+
+        Parameters
+        ----------
+        period : str
+            As pandas spells it: "MS" for months, "QS" for quarters, "YS" for years, "W" for weeks.
+        data : file, files or DataFrame, optional
+            Days to label and add up. By default the history, which loaded routes do not have.
+
+        Returns
+        -------
+        DataFrame
+            For each period and route, and for the days set aside: the number of days, the amounts
+            of the feeds and outputs, each output's feed-weighted yield, and `balance`.
+
+        Examples
+        --------
+        >>> history = yk.simulated_cracker().history
+        >>> routes = yk.find_routes(history[:-90])
+        >>> int(routes.accounts("MS", history[-90:])["days"].sum())
+        90
+        """
+        if data is None and self.kept is None:
+            raise Question("Saved routes hold no daily figures, so give ", Option("data"), ".")
+        days = self.history if data is None else self.judge(data)
+        return accounts_of(days.table, days.labels, self.names, self.basis, period, self.noun)
 
     def select(self, name: str) -> pd.DataFrame:
-        """The history's rows on one route."""
+        """Pick the history's rows on one route.
+
+        Parameters
+        ----------
+        name : str
+            One of `names`.
+
+        Returns
+        -------
+        DataFrame
+            Those rows, with all of the history's columns.
+
+        Examples
+        --------
+        >>> routes = yk.find_routes(yk.simulated_cracker().history)
+        >>> len(routes.select("diesel")) == routes.days[0]
+        True
+        """
         return self.history.table[self.history.labels == check_route(name, self.names)]
 
-    def predict(self, data: Any) -> Any:
-        """A table like `assignments` for new days; lazy if `data` is a Dask DataFrame."""
-        return label_lazily(self.labeller, data) if is_dask(data) else self.labeller(data)
+    def predict(self, data: NewDays | dd.DataFrame) -> pd.DataFrame | dd.DataFrame:
+        """Give each new day a route, or a reason for setting it aside.
 
-    def labels(self, data: Any) -> Array:
+        Columns are matched by name. On dates that a correction covers, the correction holds.
+
+        Parameters
+        ----------
+        data : file, files, DataFrame, array, Series or dict
+            Anything that `find_routes` takes, a Dask DataFrame, or one day as a Series or dict.
+
+        Returns
+        -------
+        DataFrame
+            A table like `assignments`. It is lazy if `data` is a Dask DataFrame.
+
+        Examples
+        --------
+        >>> history = yk.simulated_cracker().history
+        >>> routes = yk.find_routes(history[:-30])
+        >>> list(routes.predict(history[-30:]))
+        ['route', 'reason', 'distance', 'margin']
+        """
+        if is_dask(data):
+            return label_lazily(replace(self, kept=None), data)
+        return self.judge(data).assignments
+
+    def judge(self, data: NewDays) -> Labelled:
+        """All that `predict` works out for `data`."""
+        table, readings = read_days(self, data)
+        return labelled(self, table, readings, judge_table(readings, self.fitted))
+
+    def labels(self, data: NewDays) -> Array:
         """For each row of `data`, the number of its route in `names`, or -1."""
-        return judge_table(self.labeller.read(data)[1], self.fitted).labels
+        readings = read_days(self, data)[1]
+        return overruled(self, readings, judge_table(readings, self.fitted))[1]
 
-    def check(self, data: Any) -> Check:
-        """Where the unit stands at the end of `data`, with any alerts."""
-        return check(self.labeller, data)
+    def check(
+        self,
+        data: NewDays,
+        model: YieldModel | FilePath | None = None,
+        max_age: float | None = None,
+    ) -> Check:
+        """Say where the unit stands at the end of `data`, and raise any alerts.
+
+        Parameters
+        ----------
+        data : file, files or DataFrame
+            The latest days. A few months of them give the most sensitive check.
+        model : YieldModel or file, optional
+            A yield model, so that what the feeds and conditions explain raises no alert.
+        max_age : float, optional
+            Raise an alert if the last row is more than this many days old.
+
+        Returns
+        -------
+        Check
+            The latest route, how far the yields are from it, and the alerts.
+
+        Examples
+        --------
+        >>> history = yk.simulated_cracker().history
+        >>> routes = yk.find_routes(history)
+        >>> routes.check(history[-120:]).route in routes.names
+        True
+        """
+        return check(self, data, model, max_age)
 
     def rename(self, names: Mapping[str, str]) -> Routes:
-        """These routes under new names, given as old name to new."""
-        return _rename(self, names)
+        """Give routes new names. Routes that end up with one name are merged.
 
-    def plot(self, kind: str | None = None, ax: Any = None) -> Any:
-        """Draw "timeline" (the default), "profiles", "days", "yields", "balance", "evidence" or "cascade"."""
-        return _plot(self, kind or ("timeline" if self.kept else "profiles"), ax)
+        Parameters
+        ----------
+        names : dict
+            From old name to new.
+
+        Returns
+        -------
+        Routes
+            New routes. These are left as they are.
+
+        Examples
+        --------
+        >>> routes = yk.find_routes(yk.simulated_cracker().history)
+        >>> routes.rename({"diesel": "winter", "LPG": "gasoline"}).names
+        ['winter', 'gasoline']
+        """
+        return renamed(self, _new_names(self.names, names))
+
+    def correct(self, corrections: pd.DataFrame | FilePath) -> Routes:
+        """Overrule the routes of some periods.
+
+        Shutdowns and faulty days stay set aside, and no day outside the periods changes.
+        Earlier corrections stay in force where the new ones do not cover them.
+
+        Parameters
+        ----------
+        corrections : DataFrame or file
+            The columns `start`, `end` and `route`, as in `campaigns`, whose unchanged rows are
+            ignored. The route "set aside" excludes the days, a new name makes a route, and an
+            existing name moves the days to that route.
+
+        Returns
+        -------
+        Routes
+            New routes, whose tables and predictions follow. These are left as they are.
+
+        Examples
+        --------
+        >>> routes = yk.find_routes(yk.simulated_cracker().history)
+        >>> campaigns = routes.campaigns
+        >>> campaigns.loc[3, "route"] = "set aside"
+        >>> routes.correct(campaigns).corrections["route"].tolist()
+        ['set aside']
+        """
+        if self.kept is None:
+            raise Question(
+                "Saved routes hold no daily figures. Find the routes in the history, and give ",
+                Message(Option("like"), " and ", Option("corrections"), "."),
+            )
+        return correct(self, corrections)
+
+    def plot(self, kind: str | None = None, ax: Axes | None = None) -> Axes:
+        """Draw the routes.
+
+        Parameters
+        ----------
+        kind : str, optional
+            "timeline" (the default), "profiles" (the default for loaded routes), "days",
+            "yields", "balance", "evidence" or "cascade".
+        ax : Axes, optional
+            Where to draw. By default, in a new figure.
+
+        Returns
+        -------
+        Axes
+
+        Examples
+        --------
+        >>> ax = yk.find_routes(yk.simulated_cracker().history).plot("profiles")
+        """
+        drawn: Axes = _plot(self, kind or ("timeline" if self.kept else "profiles"), ax)
+        return drawn
 
     def save(self, path: FilePath) -> None:
-        """Write the routes as JSON, for `load_routes`."""
+        """Write the routes as JSON, with their corrections and without their history.
+
+        Parameters
+        ----------
+        path : str or Path
+            The file, which is replaced unless the routes were made from it.
+
+        Examples
+        --------
+        >>> import tempfile
+        >>> routes = yk.find_routes(yk.simulated_cracker().history)
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     routes.save(f"{folder}/routes.json")
+        """
         for source in self.kept.sources if self.kept else []:
             check_not_input(Path(path).expanduser(), source)
-        save_document(path, "routes", _fields(self))
+        save_document(path, "routes", fields_of(self))
 
     def summary(self) -> Summary:
         """What printing the routes, or showing them in a notebook, displays."""
         return _summarise(self)
 
-
-def by_route(values: Any, names: list[str], columns: list[Any]) -> pd.DataFrame:
-    """A table with a row for each route."""
-    return pd.DataFrame(np.array(values, np.float64), pd.Index(names, name="route"), columns)
-
-# %% ../../nbs/results/08_routes.ipynb #532a8b78
-def _nulled(table: pd.DataFrame) -> pd.DataFrame:
-    return table.astype(object).where(table.notna(), None)
-
-
-def _fields(routes: Routes) -> dict[str, Any]:
-    evidence = routes.evidence
-    described = {
-        name: getattr(routes, name)
-        for name in ("columns", "noun", "days", "set_aside", "overlap", "notes")
-    }
-    tables = {
-        "spread": _nulled(routes.spread).to_numpy().tolist(),
-        "conditions": _nulled(routes.conditions).to_numpy().tolist(),
-        "evidence": None
-        if evidence is None
-        else _nulled(evidence.reset_index()).to_dict("records"),
-    }
-    named = {"names": routes.names, "method": routes.method}
-    return named | routes.basis.fields() | yardstick_fields(routes.fitted) | described | tables
-
-# %% ../../nbs/results/08_routes.ipynb #ea4e5ce9
-def _from_fields(saved: dict[str, Any]) -> Routes:
-    saved = from_version_1(saved) if saved["version"] == 1 else saved
-    names = list(map(str, saved_names(saved["names"])))
-    basis = Basis.from_fields(saved)
-    if saved["method"] not in METHODS:
-        raise ValueError("its method is unknown")
-    routes = Routes(
-        names=names,
-        method=saved["method"],
-        basis=basis,
-        fitted=yardstick_from(saved, len(names), len(basis.outputs), basis.shares),
-        columns=saved_names(saved["columns"]),
-        noun=str(saved["noun"]),
-        days=saved_array(saved["days"], len(names)).astype(int).tolist(),
-        set_aside=dict(saved["set_aside"]),
-        spread=by_route(saved["spread"], names, basis.outputs),
-        conditions=by_route(saved["conditions"], names, basis.conditions),
-        evidence=saved["evidence"]
-        and pd.DataFrame(saved["evidence"]).set_index("k").fillna(np.nan).infer_objects(),
-        overlap=saved["overlap"] and tuple(saved["overlap"]),
-        notes=list(map(str, saved["notes"])),
-    )
-    routes.summary()  # fails here, as a damaged file, if the rest does not fit
+# %% ../../nbs/results/08_routes.ipynb #4bb14752
+def _opened(saved: dict[str, Any]) -> Routes:
+    routes = Routes(**parts_of(saved))
+    if routes.rules is not None:
+        threshold_sentences(routes.rules, routes.noun)  # fails here if the table is damaged
     return routes
-
-# %% ../../nbs/results/08_routes.ipynb #c5c009aa
-METHODS = ("flat", "hierarchical")
 
 
 def load_routes(path: FilePath) -> Routes:
-    """Open routes written by `Routes.save`."""
-    return load_document(path, "routes", _from_fields)
+    """Open routes that were saved by this version or any earlier one.
+
+    Parameters
+    ----------
+    path : str or Path
+        A file written by `Routes.save`, such as the report's `routes.json`.
+
+    Returns
+    -------
+    Routes
+        They label and check new days exactly as before, but hold no daily figures.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     yk.find_routes(yk.simulated_cracker().history).save(f"{folder}/routes.json")
+    ...     yk.load_routes(f"{folder}/routes.json").names
+    ['diesel', 'gasoline', 'LPG']
+    """
+    return load_document(path, "routes", _opened)
 
 
 def as_routes(routes: Routes | FilePath) -> Routes:
     """`routes` itself, or the routes saved at that path."""
     return routes if isinstance(routes, Routes) else load_routes(routes)
 
-# %% ../../nbs/results/08_routes.ipynb #5007bb53
+# %% ../../nbs/results/08_routes.ipynb #ee5941d5
+def check_route(name: Any, names: list[str]) -> int:
+    """The number of the route with this name."""
+    if name not in names:
+        raise ValueError(f"There is no route {name!r}. The routes are {listing(names, 12)}.")
+    return names.index(name)
+
+
+def _new_names(old_names: list[str], changes: Mapping[str, str]) -> list[str]:
+    names = list(old_names)
+    for old, new in changes.items():
+        if not isinstance(new, str) or new.strip() in ("", SET_ASIDE):
+            raise ValueError(f"A route's name is any text but {SET_ASIDE!r}, and not {new!r}.")
+        names[check_route(old, old_names)] = new
+    return names
+
+# %% ../../nbs/results/08_routes.ipynb #d526df22
+def _down_since(history: Labelled) -> Any:
+    times = times_of(history.table)
+    order = time_order(times)
+    rows = order[(times.notna() & ~history.rows_of(Kind.GAP))[order]]
+    last_running = np.flatnonzero(~history.rows_of(Kind.SHUTDOWN)[rows]).max(initial=-1)
+    return next(iter(times[rows[last_running + 1 :]]), None)
+
+# %% ../../nbs/results/08_routes.ipynb #aa7c1703
 def _doubts(routes: Routes) -> list[str]:
+    doubts = [
+        f"The yields cannot tell the {routes.noun}s corrected to {a!r} from route {b!r}: they are "
+        f"not distinct, so new {routes.noun}s like them are uncertain."
+        for a, b in routes.alike
+    ]
+    if unknown := [name for n, name in enumerate(routes.names) if n not in routes.route_of]:
+        doubts.append(
+            f"New {routes.noun}s will not be given {listing(unknown)}: the corrected ones are "
+            "too few, or too like another route, to be recognised."
+        )
     if routes.overlap:
         a, b = (routes.names[number] for number in routes.overlap)
-        return [
+        doubts.append(
             f"Routes {a!r} and {b!r} are not distinct: they overlap, or are slices of one cloud. "
             "Days near their border could go either way."
-        ]
-    if routes.evidence is None:
-        return []
-    return ["The number of routes was found from the data: with any more, some are not distinct."]
-
-
-def _aside(routes: Routes, most: int = 12) -> list[Any]:
-    counts = pd.Series(routes.set_aside, dtype=int)
-    if len(counts) > most:
-        counts = pd.concat(
-            [counts[: most - 1], pd.Series({"other reasons": counts[most - 1 :].sum()})]
         )
-    heading = f"{counted(counts.sum(), routes.noun)} set aside:"
-    return [heading, counts.to_frame(f"{routes.noun}s")] if len(counts) else []
+    elif routes.tried is not None and not routes.edited:
+        doubts.append(
+            "The number of routes was found from the data: with any more, some are not distinct."
+        )
+    return doubts + [
+        f"Route {name!r} was seen once. The unit has not come back to it, so it may be a passing "
+        "change of feed or catalyst."
+        for name in routes.seen_once
+    ]
 
-# %% ../../nbs/results/08_routes.ipynb #135b376c
+# %% ../../nbs/results/08_routes.ipynb #d3f219bb
 def _reversed(routes: Routes) -> list[str]:
-    faulty = sum(n for reason, n in routes.set_aside.items() if reason.startswith("meter fault"))
+    faulty = sum(n for reason, n in routes.set_aside.items() if routes.kinds[reason] == Kind.METER)
     if faulty < sum(routes.days) / 2:
         return []
     return [
@@ -246,7 +550,34 @@ def _reversed(routes: Routes) -> list[str]:
         "wrong. If so, find the routes again without the others."
     ]
 
+# %% ../../nbs/results/08_routes.ipynb #d71bbeb0
+SHOWN = 12  # rows of a list
 
+
+def _aside(routes: Routes) -> list[Any]:
+    counts = pd.Series(routes.set_aside, dtype=int)
+    if len(counts) > SHOWN:
+        others = pd.Series({"other reasons": counts[SHOWN - 1 :].sum()})
+        counts = pd.concat([counts[: SHOWN - 1], others])
+    heading = f"{counted(counts.sum(), routes.noun)} set aside:"
+    return [heading, counts.to_frame(f"{routes.noun}s")] if len(counts) else []
+
+
+def _corrected(routes: Routes) -> list[Any]:
+    latest = routes.periods.tail(SHOWN).set_index("route").rename_axis(None).map(when)
+    cut = ", of which these are the latest" if len(routes.periods) > SHOWN else ""
+    heading = f"{counted(len(routes.periods), 'correction')} in force{cut}:"
+    return [heading, latest] if len(latest) else []
+
+
+def _told_apart(routes: Routes) -> list[str]:
+    if len(routes.names) == 1:
+        return []
+    source = ", as estimated without the history" if routes.estimated else ""
+    sentences = threshold_sentences(routes.thresholds, routes.noun)
+    return [*contrasts(routes.profiles).values(), f"Thresholds, in order{source}:", *sentences]
+
+# %% ../../nbs/results/08_routes.ipynb #81f13c5a
 def _unit(routes: Routes) -> str:
     return "% of output" if routes.basis.shares else "% of feed"
 
@@ -254,73 +585,48 @@ def _unit(routes: Routes) -> str:
 def _summarise(routes: Routes) -> Summary:
     rows = sum(routes.days) + sum(routes.set_aside.values())
     title = f"{counted(len(routes.names), 'route')} in {counted(rows, routes.noun)}"
-    days = pd.Series(routes.days, routes.names, name=f"{routes.noun}s")
-    table = pd.concat([days, (routes.profiles * 100).round(1) + 0.0], axis=1).rename_axis(None)
-    parts: list[Any] = [f"{routes.basis} They are shown in {_unit(routes)}.", table]
-    if routes.conditions.shape[1]:
-        typical = routes.conditions.map(lambda value: float(f"{value:.4g}")).rename_axis(None)
+    days = pd.DataFrame([routes.days], [f"{routes.noun}s"], routes.names).map("{:,}".format)
+    yields = (100 * routes.profiles.T).map("{:z.1f}".format)
+    parts: list[Any] = [
+        f"{routes.basis} They are shown in {_unit(routes)}.",
+        pd.concat([days, yields]),
+    ]
+    if routes.basis.conditions:
+        typical = routes.conditions.rename_axis(None).T.map(
+            lambda value: f"{float(f'{value:.4g}'):g}"
+        )
         parts += ["Typical conditions, which played no part in finding the routes:", typical]
     if routes.method == "hierarchical":
         parts.append("The routes are in the order in which the hierarchical method peels them off.")
-    return Summary(
-        title, parts + _doubts(routes) + _aside(routes) + _reversed(routes) + routes.notes
-    )
+    parts += _told_apart(routes) + _corrected(routes) + _aside(routes) + routes.remarks
+    return Summary(title, parts)
 
-# %% ../../nbs/results/08_routes.ipynb #0ebebe32
-def check_names(names: list[str]) -> None:
-    """Refuse names that cannot stand for routes."""
-    if len({*names, SET_ASIDE}) <= len(names) or not all(
-        isinstance(name, str) and name for name in names
-    ):
-        raise ValueError(
-            f"Routes need different names, as text and not {SET_ASIDE!r}, not {names}."
-        )
-
-
-def _rename(routes: Routes, changes: Mapping[str, str]) -> Routes:
-    names = list(routes.names)
-    for old, new in changes.items():
-        names[check_route(old, routes.names)] = new
-    check_names(names)
-    kept = routes.kept
-    if kept:
-        kept = kept._replace(
-            assignments=kept.assignments.assign(route=words(names, kept.labels).array)
-        )
-    spread = by_route(routes.spread, names, routes.basis.outputs)
-    conditions = by_route(routes.conditions, names, routes.basis.conditions)
-    return replace(routes, names=names, spread=spread, conditions=conditions, kept=kept)
-
-# %% ../../nbs/results/08_routes.ipynb #e1f01daa
+# %% ../../nbs/results/08_routes.ipynb #79e32f0f
 def _plot_history(routes: Routes, kind: str, ax: Any) -> Any:
-    table, labels, _, _ = routes.history
+    labels = routes.history.labels
+    times = times_of(routes.history.table)
+    yields = pd.DataFrame(routes.history.readings.yields, columns=routes.basis.outputs, copy=False)
     if kind == "timeline":
-        return plots.timeline(times_of(table), labels, routes.names, ax)
-    yields = pd.DataFrame(
-        to_yields(table, routes.basis)[0], columns=routes.basis.outputs, copy=False
-    )
+        return plots.timeline(times, labels, routes.names, ax)
     if kind == "days":
         return plots.plane(yields, labels, routes.profiles, _unit(routes), ax)
     if kind == "yields":
-        return plots.yields_over_time(
-            times_of(table), yields, labels, routes.names, _unit(routes), ax
-        )
-    return plots.balance_over_time(
-        times_of(table), yields.to_numpy().sum(axis=1), labels, routes.names, ax
-    )
+        return plots.yields_over_time(times, yields, labels, routes.names, _unit(routes), ax)
+    return plots.balance_over_time(times, yields.to_numpy().sum(axis=1), labels, routes.names, ax)
 
-# %% ../../nbs/results/08_routes.ipynb #43faa927
+# %% ../../nbs/results/08_routes.ipynb #6ab9f7ef
 def _plot(routes: Routes, kind: str, ax: Any) -> Any:
     if kind in ("timeline", "days", "yields") or (kind == "balance" and not routes.basis.shares):
         return _plot_history(routes, kind, ax)
     if kind == "profiles":
         spread = routes.spread if routes.spread.notna().all(axis=None) else None
         return plots.profile_bars(routes.profiles, _unit(routes), ax, spread)
-    if kind == "evidence" and routes.evidence is not None:
-        return plots.evidence_bars(routes.evidence, len(routes.names), DISTINCT, ax)
+    if kind == "evidence" and routes.tried is not None:
+        return plots.evidence_bars(routes.tried, routes.k, DISTINCT, ax)
     if kind == "cascade" and routes.method == "hierarchical":
         return plots.cascade(pd.Series(routes.days, routes.names), ax)
-    raise ValueError(
-        f'There is no {kind!r} plot here. The kinds are "timeline", "profiles", "days", "yields", '
-        '"balance" (with a feed), "evidence" (if k was not given) and "cascade" (if hierarchical).'
+    raise Question(
+        f'There is no {kind!r} plot here. The kinds are "timeline", "profiles", "days", "yields", ',
+        Message('"balance" (with a feed), "evidence" (without ', Option("k"), ") "),
+        'and "cascade" (if hierarchical).',
     )
