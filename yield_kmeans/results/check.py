@@ -8,10 +8,10 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['UNKNOWN_CARRY', 'NEWS', 'TOO_SMALL', 'Check', 'check']
 
-# %% ../../nbs/results/04_check.ipynb #8321e4f4
+# %% ../../nbs/results/04_check.ipynb #6e2e5579
 import json
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -22,13 +22,16 @@ from ..history.yields import Basis, table_for
 from ..report import plots
 from ..report.summary import Summarised, Summary
 from .alerts import Alert, alerts_in
-from .predict import Labeller, reason_for
+from .predict import reason_for
 from ..routes.days import DAY, NEARBY, WEEK, Readings, readings_of, step_of
 from ..routes.hours import daily_readings, judge_days, judge_rows, screen_rows
 from ..routes.meters import has_balance
 from ..routes.model import RouteModel
 from ..routes.scatter import LEAST_CHANGE, measure
 from ..routes.verdicts import Trouble, Verdicts
+
+if TYPE_CHECKING:
+    from yield_kmeans.results.routes import Routes
 
 # %% ../../nbs/results/04_check.ipynb #de6a892d
 @dataclass(frozen=True, eq=False, repr=False)
@@ -178,13 +181,13 @@ def _plot(check: Check, ax: Any) -> Any:
     plots.legend(ax, lines, [*outputs, "balance"][: len(lines)])
     return ax
 
-# %% ../../nbs/results/04_check.ipynb #a5119d09
+# %% ../../nbs/results/04_check.ipynb #5e3e1087
 UNKNOWN_CARRY = 0.5
 
 
-def _days(readings: Readings, labeller: Labeller) -> tuple[Readings, Verdicts, RouteModel]:
+def _days(readings: Readings, routes: Routes) -> tuple[Readings, Verdicts, RouteModel]:
     """The usable days in time order, their verdicts, and the fitted behind those."""
-    fitted = labeller.fitted
+    fitted = routes.fitted
     if fitted.step is None:
         carry = np.full_like(fitted.autocorrelation, UNKNOWN_CARRY)
         fitted = replace(fitted, autocorrelation=carry)
@@ -270,11 +273,11 @@ def _too_small(readings: Readings, times: pd.Index, fitted: RouteModel) -> list[
         return []
     return [(times[first], times[-1], None, np.nan, TOO_SMALL)]
 
-# %% ../../nbs/results/04_check.ipynb #3d69bf3b
-def _timed(table: pd.DataFrame, times: pd.Index, labeller: Labeller) -> Readings:
+# %% ../../nbs/results/04_check.ipynb #ffc1818d
+def _timed(table: pd.DataFrame, times: pd.Index, routes: Routes) -> Readings:
     """The table's readings. Undated rows are taken to be evenly spaced."""
-    fitted = labeller.fitted
-    readings = readings_of(table, labeller.basis, times, fitted)
+    fitted = routes.fitted
+    readings = readings_of(table, routes.basis, times, fitted)
     if readings.seconds is not None:
         return readings
     spacing = (fitted.step or DAY) / fitted.rows_a_day
@@ -285,11 +288,11 @@ def _moments(days: Readings, rows: Readings, times: pd.Index) -> pd.Index:
     assert days.seconds is not None and rows.seconds is not None
     return times[np.searchsorted(rows.seconds, days.seconds)]
 
-# %% ../../nbs/results/04_check.ipynb #15000cfb
-def check(labeller: Labeller, data: Any) -> Check:
+# %% ../../nbs/results/04_check.ipynb #2bc42f1a
+def check(routes: Routes, data: Any, model: Any = None, max_age: float | None = None) -> Check:
     """Where the unit stands at the end of `data`."""
-    basis = labeller.basis
-    table = table_for(data, basis, labeller.columns)
+    basis = routes.basis
+    table = table_for(data, basis, routes.columns)
     times = times_of(table)
     order = time_order(times)
     order = order[times[order].notna()]
@@ -297,14 +300,14 @@ def check(labeller: Labeller, data: Any) -> Check:
         raise ValueError("There are no rows to check.")
     table = table.iloc[order]
     times = times[order]
-    readings = _timed(table, times, labeller)
-    reasons = labeller(table)["reason"].set_axis(times)
-    days, verdicts, fitted = _days(readings, labeller)
+    readings = _timed(table, times, routes)
+    reasons = routes.predict(table)["reason"].set_axis(times)
+    days, verdicts, fitted = _days(readings, routes)
     moments = _moments(days, readings, times)
 
     alerts = _told(alerts_in(days.yields, verdicts, fitted), moments, basis, fitted)
     alerts += _blind(reasons, readings.usable, basis)
-    if too_small := _too_small(readings, times, labeller.fitted):
+    if too_small := _too_small(readings, times, routes.fitted):
         alerts += too_small
         reasons.iloc[-1] = TOO_SMALL
     kinds = {
@@ -318,11 +321,13 @@ def check(labeller: Labeller, data: Any) -> Check:
     return Check(
         latest=times[-1],
         reason=None if pd.isna(reasons.iloc[-1]) else reasons.iloc[-1],
-        routes=pd.Series(np.array(labeller.names, object)[verdicts.route], moments).where(known),
+        routes=pd.Series(
+            np.array(routes.names, object)[routes.route_of[verdicts.route]], moments
+        ).where(known),
         offsets=pd.DataFrame(
             100 * (days.yields - fitted.centers[verdicts.route]), moments, basis.outputs
         ),
         balances=None if fitted.shares else pd.Series(100 * days.yields.sum(axis=1), moments),
-        profiles=pd.DataFrame(100 * fitted.centers, labeller.names, basis.outputs),
+        profiles=pd.DataFrame(100 * routes.means, routes.names, basis.outputs),
         alerts=pd.DataFrame(alerts, columns=list(kinds)).astype(kinds),
     )

@@ -9,7 +9,7 @@ from __future__ import annotations
 __all__ = ['WORDING', 'EXCLUDED', 'Data', 'NewDays', 'Kind', 'Reason', 'reason_for', 'reasons_in', 'is_sound', 'overruled',
            'Labelled', 'read_days', 'labelled', 'label_lazily']
 
-# %% ../../nbs/results/02_predict.ipynb #306a364f
+# %% ../../nbs/results/02_predict.ipynb #8af8755a
 from collections.abc import Mapping, Sequence
 from enum import StrEnum, auto
 from pathlib import Path
@@ -24,7 +24,7 @@ from ..history.table import sources_of, times_of
 from ..history.yields import Basis, amounts_of, table_for
 from .tables import SET_ASIDE, distances, words
 from ..routes.days import LONGEST_GAP, Readings, readings_of
-from ..routes.hours import MARGIN, hand_down, judge_days, judge_table, screen_rows
+from ..routes.hours import MARGIN, hand_down, judge_days, screen_rows
 from ..routes.model import RouteModel
 from ..routes.verdicts import Trouble, Verdicts
 

@@ -112,7 +112,7 @@ def decision_list(yields: Array, labels: Array, routes: int) -> list[Line]:
         drafts = list(best.values())[:BEAM]
     return drafts[0].lines
 
-# %% ../../nbs/results/06_thresholds.ipynb #93e131c3
+# %% ../../nbs/results/06_thresholds.ipynb #c50145da
 SEARCHED = 10_000  # days
 
 
@@ -131,7 +131,7 @@ def threshold_table(
     rights = np.bincount(labels, given == labels, len(names))
     agreement = rights / np.bincount(labels, minlength=len(names)).clip(1)
     sides = {1: "above", -1: "below"}
-    rows = [(r, outputs[output], sides[sign], limit) for r, output, sign, limit in lines]
+    rows: list[Any] = [(r, outputs[output], sides[sign], limit) for r, output, sign, limit in lines]
     rows.append((last, None, None, np.nan))
     return thresholds_from([(names[r], *rest, agreement[r]) for r, *rest in rows])
 
