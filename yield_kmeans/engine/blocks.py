@@ -6,17 +6,18 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['lies_apart', 'Block', 'block_of', 'Rows', 'as_rows', 'as_centers']
+__all__ = ['Days', 'lies_apart', 'Block', 'block_of', 'Rows', 'DaskRows', 'as_rows', 'remembered', 'as_centers']
 
-# %% ../../nbs/engine/03_blocks.ipynb #6c960470
+# %% ../../nbs/engine/03_blocks.ipynb #e6d0a842
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial, wraps
 from time import perf_counter
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from ..common import Array, Result, is_dask
 from .compile import in_threads, thread_count
@@ -43,7 +44,7 @@ def lies_apart(X: Any) -> bool:
     whole = all(column.flags.forc and column.flags.aligned for column in columns)
     return whole and not np.may_share_memory(X.iloc[:2].to_numpy(), columns[0])
 
-# %% ../../nbs/engine/03_blocks.ipynb #f86c3ba1
+# %% ../../nbs/engine/03_blocks.ipynb #eca0b2fa
 @dataclass(slots=True)
 class Block:
     """Some rows of a table."""
@@ -71,7 +72,7 @@ class Block:
         rows = self.cells.subset[days] if len(self.cells.subset) else days
         by_position = getattr(self.X, "iloc", self.X)
         chosen = np.asarray(by_position[rows + np.int64(self.cells.first)])
-        values: Array = np.add(chosen, 0.0, dtype=np.float64)
+        values: Array = np.add(chosen, 0.0, dtype=np.float64, order="C")
         return values
 
     def where(self, keep: Array) -> Block:
@@ -101,17 +102,17 @@ def block_of(X: Array, columns: Any = None, origin: str = "") -> Block:
     X = _as_floats(X)
     return Block(X, cells_of(X, 0, len(X)), columns, origin)
 
-# %% ../../nbs/engine/03_blocks.ipynb #072e59d4
+# %% ../../nbs/engine/03_blocks.ipynb #f09c3946
 _QUICK = 150e-6  # seconds
 
 
 class Rows:
     """A table in memory, cut into a block for each thread."""
 
-    def __init__(self, blocks: Sequence[Any], outputs: int) -> None:
+    def __init__(self, blocks: Sequence[Any], outputs: int, order: Array | None = None) -> None:
         self.blocks = blocks
         self.outputs = outputs
-        self.order: Array | None = None  # the outputs by falling importance, once known
+        self.order = order  # the outputs by falling importance, once known
         self.leading: Sequence[int] = ()  # outputs that the caller has put first
         self.memory: dict[str, Any] = {}
 
@@ -130,11 +131,9 @@ class Rows:
         parts = self.map(work, *args)
         return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
-    def where(self, keep: Callable[..., Array], *args: Any) -> Rows:
-        """The rows for which `keep(block, *args)` is true."""
-        narrowed = Rows(self.map(lambda block: block.where(keep(block, *args))), self.outputs)
-        narrowed.order = self.order
-        return narrowed
+    def where(self, keep: Callable[[Block], Array]) -> Rows:
+        """The rows for which `keep(block)` is true."""
+        return Rows(self.map(lambda block: block.where(keep(block))), self.outputs, self.order)
 
     def forget(self) -> None:
         """Free the blocks' memories."""
@@ -165,24 +164,97 @@ def _cut(X: Any, columns: Any) -> list[Block]:
     starts = range(0, len(X), step)
     return [Block(X, cells_of(X, first, min(step, len(X) - first)), columns) for first in starts]
 
-# %% ../../nbs/engine/03_blocks.ipynb #7cb8a9c2
-def as_rows(X: Any, columns: Any = None) -> Rows:
+# %% ../../nbs/engine/03_blocks.ipynb #e06c24fa
+def _on_partition(
+    work: Callable[[Block], Result],
+    filters: Sequence[Callable[[Block], Any]],
+    columns: Sequence[Any] | None,
+    number: int,
+    partition: Any,
+) -> Result:
+    values = partition if columns is None else partition.to_numpy(np.float64, na_value=np.nan)
+    block = block_of(np.asarray(values), columns, f" of partition {number}")
+    for keep in filters:
+        block = block.where(keep(block))
+    return work(block)
+
+# %% ../../nbs/engine/03_blocks.ipynb #53900db5
+class DaskRows(Rows):
+    """A Dask array or DataFrame, with a block for each partition."""
+
+    def __init__(self, X: Any, filters: Sequence[Any] = (), order: Array | None = None) -> None:
+        if X.ndim != 2:
+            raise ValueError(f"Expected a table with rows and columns, not {X.ndim} dimension(s).")
+        self.columns = list(X.columns) if hasattr(X, "columns") else None
+        self.X = X.rechunk({1: -1}) if self.columns is None else X
+        self.filters = filters
+        parts = self.X.to_delayed()
+        super().__init__(list(parts.flat) if self.columns is None else parts, X.shape[1], order)
+
+    def _tasks(self, work: Callable[..., Any], args: tuple[Any, ...]) -> list[Any]:
+        import dask
+
+        job = partial(_on_partition, lambda block: work(block, *args), self.filters, self.columns)
+        return list(map(dask.delayed(job), range(len(self.blocks)), self.blocks))
+
+    def map(self, work: Callable[..., Result], *args: Any) -> list[Result]:
+        import dask
+
+        return list(dask.compute(*self._tasks(work, args)))
+
+    def per_row(self, work: Callable[..., Any], *args: Any) -> Any:
+        import dask.array as da
+
+        empty = work(block_of(np.empty((0, self.outputs))), *args)
+        known = self.columns is None and not self.filters
+        sizes = self.X.chunks[0] if known else [np.nan] * len(self.blocks)
+        shapes = [(size, *empty.shape[1:]) for size in sizes]
+        parts = map(partial(da.from_delayed, dtype=empty.dtype), self._tasks(work, args), shapes)
+        return da.concatenate(list(parts), allow_unknown_chunksizes=True)
+
+    def where(self, keep: Callable[[Block], Array]) -> Rows:
+        return DaskRows(self.X, [*self.filters, keep], self.order)
+
+    def forget(self) -> None:
+        """Partitions remember nothing."""
+
+    @cached_property
+    def size(self) -> int:
+        return sum(self.map(lambda block: block.size))
+
+    @cached_property
+    def table(self) -> Any:
+        return self.X if self.columns is None else self.X.to_dask_array(lengths=True)
+
+# %% ../../nbs/engine/03_blocks.ipynb #c1fef812
+Days: TypeAlias = ArrayLike | pd.DataFrame | Rows  # or a Dask array or DataFrame
+
+
+def as_rows(X: Days, columns: Any = None) -> Rows:
     """`X` as `Rows`."""
     if isinstance(X, Rows):
         return X
     if not isinstance(X, np.ndarray) and is_dask(X):
-        from yield_kmeans.engine.dask import DaskRows
-
         return DaskRows(X)
-    if lies_apart(X):
-        return Rows(_cut(X, columns), X.shape[1])
-    X = np.asarray(X)
-    if X.ndim != 2 or X.size == 0:
-        raise ValueError(f"Expected a table with rows and columns, but the shape is {X.shape}.")
-    return Rows(_cut(_as_floats(X), columns), X.shape[1])
+    table: Any = X if lies_apart(X) else _as_floats(np.asarray(X))
+    if table.ndim != 2 or table.size == 0:
+        raise ValueError(f"Expected a table with rows and columns, but the shape is {table.shape}.")
+    return Rows(_cut(table, columns), table.shape[1])
 
-# %% ../../nbs/engine/03_blocks.ipynb #c2b40e7f
-def as_centers(centers: Any, outputs: int) -> Array:
+# %% ../../nbs/engine/03_blocks.ipynb #fc2b5545
+def remembered(step: Callable[[Rows, Array], Result]) -> Callable[[Rows, Array], Result]:
+    """`step(rows, centers)`, worked out again only if the centroids have changed."""
+
+    @wraps(step)
+    def recall(rows: Rows, centers: Array) -> Any:
+        if rows.memory.get(step.__name__, [None])[0] != centers.tobytes():
+            rows.memory[step.__name__] = centers.tobytes(), step(rows, centers)
+        return rows.memory[step.__name__][1]
+
+    return recall
+
+# %% ../../nbs/engine/03_blocks.ipynb #c30d5144
+def as_centers(centers: ArrayLike, outputs: int) -> Array:
     """A copy of `centers` that compiled code can use: centroids x outputs."""
     checked = np.array(centers, np.float64, order="C")
     if checked.ndim != 2 or checked.shape[1] != outputs or len(checked) == 0:

@@ -8,11 +8,9 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['compiled', 'helper', 'thread_count', 'one_blas_thread', 'in_threads']
 
-# %% ../../nbs/engine/01_compile.ipynb #d811ef08
-import atexit
+# %% ../../nbs/engine/01_compile.ipynb #f007f6f6
 import hashlib
 import os
-import pickle
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -36,40 +34,14 @@ def _fingerprint() -> str:
     source = b"".join(path.read_bytes() for path in paths)
     return hashlib.sha256(source).hexdigest()[:12]
 
-# %% ../../nbs/engine/01_compile.ipynb #c66ab119
-def _checksum(path: Path) -> bytes:
-    return hashlib.sha256(path.read_bytes()).digest()
-
-
-def _seal(folder: str) -> None:
-    for path in Path(folder).glob("*.nbc"):
-        with suppress(OSError), path.with_suffix(".nbs").open("xb") as seal:  # unless it has one
-            seal.write(_checksum(path))
-
-
-def _is_whole(path: Path) -> bool:
-    try:
-        if (seal := path.with_suffix(".nbs")).exists():
-            return seal.read_bytes() == _checksum(path)
-        with path.open("rb") as file:
-            pickle.load(file)
-            if path.suffix == ".nbi":  # an index has Numba's version, then the entries
-                pickle.load(file)
-    except Exception:  # damage can raise anything
-        return False
-    return True
-
-# %% ../../nbs/engine/01_compile.ipynb #a3c10813
+# %% ../../nbs/engine/01_compile.ipynb #ac4ea5e6
 @cache
-def _tidy(folder: str, fingerprint: str) -> None:
+def _delete_stale(folder: str, fingerprint: str) -> None:
     for path in Path(folder).glob("*.nb[ic]"):
-        if fingerprint not in path.name or not _is_whole(path):
-            with suppress(OSError):  # the seal is missing, or another process was quicker
-                path.unlink()
-                path.with_suffix(".nbs").unlink()
-    atexit.register(_seal, folder)
+        if fingerprint not in path.name:
+            path.unlink(missing_ok=True)  # another process may be quicker
 
-# %% ../../nbs/engine/01_compile.ipynb #abd82a9d
+# %% ../../nbs/engine/01_compile.ipynb #84d72657
 _ROOM = 10**7  # bytes: more than all our machine code takes
 
 
@@ -82,7 +54,7 @@ def compiled(function: Callable[..., Result]) -> Callable[..., Result]:
         function.__qualname__ += f"_{_fingerprint()}{checks}"
         with suppress(RuntimeError, OSError):  # nowhere to write
             kept = jit(function, cache=True)
-            _tidy(kept.stats.cache_path, _fingerprint())
+            _delete_stale(kept.stats.cache_path, _fingerprint())
             if shutil.disk_usage(kept.stats.cache_path).free > _ROOM:
                 machine_code = kept
     return cast(Callable[..., Result], machine_code)

@@ -6,55 +6,50 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['Offer', 'best_offer', 'row_hashes', 'draw_distinct', 'draw_sample', 'TooFewRows', 'too_few']
+__all__ = ['knock_out', 'break_tie', 'row_hashes', 'lowest_hashes', 'draw_sample', 'TooFewRows', 'too_few']
 
-# %% ../../nbs/engine/06_picks.ipynb #1809b504
-from typing import NamedTuple
+# %% ../../nbs/engine/06_picks.ipynb #f6ed7286
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
 from ..common import Array, counted
 from .blocks import Block, Rows, block_of
 from .compile import compiled
-from .tiles import TILE, Cells, load, new_tile
+from .tiles import TILE, Cells, load_tile
 
-# %% ../../nbs/engine/06_picks.ipynb #4789a914
-class Offer(NamedTuple):
-    """A block's best row."""
+# %% ../../nbs/engine/06_picks.ipynb #04995f58
+def knock_out(rows: Rows, choose: Callable[..., Array], *args: Any) -> Array:
+    """The rows that `choose(block, *args)` would give if the table were one block."""
+    offers = rows.map(choose, *args)
+    return offers[0] if len(offers) == 1 else choose(block_of(np.concatenate(offers)), *args)
 
-    merit: float
-    tie_break: list[float]  # its values, in the order in which they settle ties
-    row: list[float]
-
-# %% ../../nbs/engine/06_picks.ipynb #cff7c348
-def best_offer(block: Block, merits: Array, order: Array) -> Offer:
-    """The block's row of the highest merit. An empty block's offer loses to any other."""
-    if block.size == 0:
-        return Offer(-np.inf, [], [])
-    merit = merits.max()
-    tied = block.take((merits == merit).nonzero()[0])
+# %% ../../nbs/engine/06_picks.ipynb #f50ad3e2
+def break_tie(days: Array, order: Array) -> Array:
+    """The greatest of `days`, as a table of one row. Of no days, it has none."""
     for output in order:
-        if len(tied) == 1:
+        if len(days) < 2:
             break
-        tied = tied[tied[:, output] == tied[:, output].max()]
-    return Offer(float(merit), tied[0, order].tolist(), tied[0].tolist())
+        days = days[days[:, output] == days[:, output].max()]
+    return days[:1]
 
-# %% ../../nbs/engine/06_picks.ipynb #a639dd98
+# %% ../../nbs/engine/06_picks.ipynb #c979c421
 _STIR = np.uint64(0x9E3779B97F4A7C15)
 _STIR_AGAIN = np.uint64(0xD1342543DE82EF95)
 
 
 @compiled
 def _scramble(cells: Cells, drawn: Array) -> None:
-    tile = new_tile(cells)
+    tile = np.empty((cells.outputs, TILE))
     for first in range(0, cells.size, TILE):
-        count = load(cells, first, tile)
+        count = load_tile(cells, first, tile)
         own = drawn[first : first + count]
         for output in range(cells.outputs):
-            for slot in range(count):
-                mixed = own[slot] ^ np.float64(tile[output, slot] + 0.0).view(np.uint64)
+            for day in range(count):
+                mixed = own[day] ^ np.float64(tile[output, day] + 0.0).view(np.uint64)
                 mixed = (mixed ^ (mixed >> np.uint64(31))) * _STIR
-                own[slot] = (mixed ^ (mixed >> np.uint64(29))) * _STIR_AGAIN
+                own[day] = (mixed ^ (mixed >> np.uint64(29))) * _STIR_AGAIN
 
 
 def row_hashes(block: Block, salt: int = 0) -> Array:
@@ -64,24 +59,18 @@ def row_hashes(block: Block, salt: int = 0) -> Array:
         block.run(_scramble, drawn)
     return drawn
 
-# %% ../../nbs/engine/06_picks.ipynb #69e8e3b8
-def _lowest(block: Block, count: int, salt: int) -> Array:
+# %% ../../nbs/engine/06_picks.ipynb #bc6ff40f
+def lowest_hashes(block: Block, count: int, salt: int) -> Array:
+    """`count` different rows at random, or as many as there are."""
     _, days = np.unique(row_hashes(block, salt), return_index=True)
     return block.take(days[:count])
 
-
-def draw_distinct(rows: Rows, count: int, salt: int) -> Array:
-    """`count` different rows at random, or as many as there are."""
-    offered = np.concatenate(rows.map(_lowest, count, salt))
-    return _lowest(block_of(offered), count, salt)
-
-# %% ../../nbs/engine/06_picks.ipynb #0584e6aa
+# %% ../../nbs/engine/06_picks.ipynb #093e9074
 def draw_sample(rows: Rows, size: int) -> Array | None:
     """About `size` of the rows, or `None` if repeated rows prevent that."""
     cut = np.uint64((2**64 - 1) * size // rows.size)
-    drawn = rows.map(
-        lambda block: block.take(np.flatnonzero(row_hashes(block) < cut)[: 2 * size + 1])
-    )
+    most = 2 * size + 1
+    drawn = rows.map(lambda block: block.take(np.flatnonzero(row_hashes(block) < cut)[:most]))
     sample = np.concatenate(drawn)
     return sample if size // 2 <= len(sample) <= 2 * size else None
 

@@ -6,11 +6,12 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['Ledger', 'merged', 'add_up', 'add_up_squares']
+__all__ = ['Accumulator', 'exact_means', 'sum_by_label', 'squares_by_label']
 
-# %% ../../nbs/engine/04_sums.ipynb #28a5b05c
+# %% ../../nbs/engine/04_sums.ipynb #7e186a34
 import math
 from collections.abc import Sequence
+from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ import numpy as np
 from ..common import Array
 from .blocks import Block
 from .compile import compiled, helper
-from .tiles import LARGEST, TILE, Cells, column_of, start_of
+from .tiles import LARGEST, TILE, Cells, gather, start_of
 
 # %% ../../nbs/engine/04_sums.ipynb #39f96ca3
 _BITS = 26
@@ -83,9 +84,9 @@ def _places_in_use(digits: Array, used: Array) -> tuple[int, int]:
         high -= 1
     return low, high + 2
 
-# %% ../../nbs/engine/04_sums.ipynb #f950e6a9
+# %% ../../nbs/engine/04_sums.ipynb #ed2d4445
 @compiled
-def _quotients(digits: Array, counts: Array, quotients: Array) -> None:
+def _quotients(digits: Array, counts: Array, ddof: int, quotients: Array) -> None:
     room = np.empty(_PLACES, np.int64)
     for group in range(digits.shape[0]):
         low, high = _places_in_use(digits[group], room)
@@ -94,33 +95,26 @@ def _quotients(digits: Array, counts: Array, quotients: Array) -> None:
             sign = np.int64(1)
             while _carry(digits[group, output, low:high], sign, carried) < 0:
                 sign = -sign
-            size = _divide(carried, max(counts[group], 1), _SMALLEST + _BITS * low)
+            size = _divide(carried, max(counts[group] - ddof, 1), _SMALLEST + _BITS * low)
             quotients[group, output] = sign * size
 
-# %% ../../nbs/engine/04_sums.ipynb #fbf55451
-class Ledger(NamedTuple):
+# %% ../../nbs/engine/04_sums.ipynb #0d12c5e3
+class Accumulator(NamedTuple):
     """Exact sums for each group of rows."""
 
     digits: Array  # groups x outputs x places
     counts: Array  # rows in each group
 
-    def divided_by(self, counts: Array) -> Array:
-        """Each group's sums over its number in `counts`, correctly rounded."""
-        if counts.shape != self.counts.shape:
-            raise ValueError(f"Expected {len(self.counts)} counts, not shape {counts.shape}.")
-        quotients = np.empty(self.digits.shape[:2])
-        _quotients(self.digits, counts, quotients)
-        return quotients
 
+def exact_means(parts: Sequence[Accumulator], ddof: int = 0) -> tuple[Array, Array]:
+    """Each group's sums over its count less `ddof`, correctly rounded, and its count."""
+    digits = reduce(np.add, [part.digits for part in parts])
+    counts = reduce(np.add, [part.counts for part in parts])
+    means = np.empty(digits.shape[:2])
+    _quotients(digits, counts, ddof, means)
+    return means, counts.copy()
 
-def merged(ledgers: Sequence[Ledger]) -> Ledger:
-    """The ledger of all the blocks together."""
-    total = ledgers[0]
-    for ledger in ledgers[1:]:
-        total = Ledger(total.digits + ledger.digits, total.counts + ledger.counts)
-    return total
-
-# %% ../../nbs/engine/04_sums.ipynb #f73146ad
+# %% ../../nbs/engine/04_sums.ipynb #325850c6
 @helper
 def _bits(value: float) -> Any:
     return np.float64(value).view(np.int64)
@@ -129,34 +123,33 @@ def _bits(value: float) -> Any:
 @helper
 def _add_line(line: Array, sign: int, digits: Array) -> bool:
     """Empty `line`, times `sign`, into `digits`, if its values are sound."""
-    largest = 0
-    for slot in range(len(line)):
-        largest = max(largest, _bits(abs(line[slot])))
-    while 0 < largest <= _bits(5 * LARGEST**2):
-        scale = (largest >> 52) + 2 if largest > 1 else 1
+    left = 0
+    for day in range(len(line)):
+        left = max(left, _bits(abs(line[day])))
+    if left > _bits(5 * LARGEST**2):
+        return False
+    scale = (left >> 52) + 2
+    while left:
         large = np.int64((scale << 52) + 2**51).view(np.float64)  # 1.5 times a power of two
-        whole = largest = 0
-        for slot in range(len(line)):
-            rounded = line[slot] + large
+        whole = left = 0
+        for day in range(len(line)):
+            rounded = line[day] + large
             whole += _bits(rounded) - _bits(large)
-            line[slot] -= rounded - large
-            largest = max(largest, _bits(abs(line[slot])))
+            line[day] -= rounded - large
+            left |= _bits(abs(line[day]))
         _deposit(sign * whole, _SMALLEST + scale - 1, digits)
-    return largest == 0
+        scale = max(scale - 51, 1)
+    return True
 
-# %% ../../nbs/engine/04_sums.ipynb #e15384a6
+# %% ../../nbs/engine/04_sums.ipynb #d4b9b3e3
 @helper
 def _add_rows(cells: Cells, starts: Array, sign: int, about: Array, digits: Array) -> None:
     line = np.empty(len(starts))
     for output in range(cells.outputs):
-        column = column_of(cells, output)
-        for slot in range(len(line)):
-            line[slot] = column[np.uint64(starts[slot])]
-        if len(about):
-            point = about[output]
-            for slot in range(len(line)):
-                gap = line[slot] - point
-                line[slot] = gap * gap
+        gather(cells, output, starts, len(line), line)
+        for day in range(len(line) if len(about) else 0):
+            gap = line[day] - about[output]
+            line[day] = gap * gap
         cells.alarm[0] |= not _add_line(line, sign, digits[output])
 
 # %% ../../nbs/engine/04_sums.ipynb #703cc807
@@ -204,25 +197,23 @@ def _enter(
                 counts[group] += sign * waiting[queue]
                 waiting[queue] = 0
 
-# %% ../../nbs/engine/04_sums.ipynb #64c5ae6b
-def _blank(block: Block, groups: int) -> tuple[Array, Ledger]:
+# %% ../../nbs/engine/04_sums.ipynb #2c45ca81
+def _blank(block: Block, groups: int) -> tuple[Array, Array, Array]:
     digits = np.zeros((groups, block.cells.outputs, _PLACES), np.int64)
-    return np.full(block.size, -1, np.int32), Ledger(digits, np.zeros(groups, np.int64))
+    return np.full(block.size, -1, np.int32), digits, np.zeros(groups, np.int64)
 
 
-def add_up(block: Block, labels: Array, groups: int) -> Ledger:
-    """The sums of the block's rows by label. Later calls update the same ledger."""
-    ledger: Ledger | None
-    entered, ledger = block.memory.pop("sums", (None, None))
-    if ledger is None or len(ledger.counts) != groups:
-        entered, ledger = _blank(block, groups)
-    block.run(_enter, labels, entered, np.empty((groups, 0)), *ledger)
-    block.memory["sums"] = entered, ledger
-    return ledger
+def sum_by_label(block: Block, labels: Array, groups: int) -> Accumulator:
+    """The sums of the block's rows by label. Later calls update the same accumulator."""
+    known = block.memory.pop("sums", None)
+    entered, digits, counts = known if known and len(known[2]) == groups else _blank(block, groups)
+    block.run(_enter, labels, entered, np.empty((groups, 0)), digits, counts)
+    block.memory["sums"] = entered, digits, counts
+    return Accumulator(digits, counts)
 
 
-def add_up_squares(block: Block, labels: Array, about: Array) -> Ledger:
+def squares_by_label(block: Block, labels: Array, about: Array) -> Accumulator:
     """The sums by label of the rows' squared gaps from `about`, which is groups x outputs."""
-    entered, ledger = _blank(block, len(about))
-    block.run(_enter, labels, entered, about, *ledger)
-    return ledger
+    entered, digits, counts = _blank(block, len(about))
+    block.run(_enter, labels, entered, about, digits, counts)
+    return Accumulator(digits, counts)

@@ -6,8 +6,7 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['TILE', 'FOUR', 'LARGEST', 'Cells', 'cells_of', 'column_of', 'start_of', 'new_tile', 'check', 'load', 'load_chosen',
-           'widened']
+__all__ = ['TILE', 'LARGEST', 'Cells', 'cells_of', 'column_of', 'start_of', 'check_sizes', 'load_tile', 'gather']
 
 # %% ../../nbs/engine/02_tiles.ipynb #18ca14cb
 from functools import reduce
@@ -72,59 +71,40 @@ def start_of(cells: Cells, day: int) -> Any:
     row = np.int64(cells.subset[np.uint64(day)]) if len(cells.subset) else np.int64(day)
     return (cells.first + row) * cells.row_step
 
-# %% ../../nbs/engine/02_tiles.ipynb #8b70db50
+# %% ../../nbs/engine/02_tiles.ipynb #24812f30
 TILE = 128  # days
-FOUR = 4  # outputs in one stride of the distance loop
 
-
-@helper
-def new_tile(cells: Cells) -> Array:
-    """Room for a tile: outputs x slots."""
-    lines = (cells.outputs + FOUR - 1) // FOUR * FOUR
-    return np.zeros((lines, TILE))
-
-# %% ../../nbs/engine/02_tiles.ipynb #079a2d6c
+# %% ../../nbs/engine/02_tiles.ipynb #352add30
 LARGEST = 1e100
 
 
 @helper
-def check(cells: Cells, tile: Array, count: int) -> None:
-    """Raise the alarm unless the tile's first `count` days are sound."""
-    sound = 0
-    for output in range(cells.outputs):
-        for slot in range(count):
-            sound += abs(tile[output, slot]) <= LARGEST
-    cells.alarm[0] |= sound < count * cells.outputs
+def check_sizes(cells: Cells, lines: Array, count: int) -> None:
+    """Raise the alarm if one of the first `count` numbers of a line is NaN or too large."""
+    unsound = 0
+    for line in range(len(lines)):
+        for place in range(count):
+            unsound += not abs(lines[line, place]) <= LARGEST
+    cells.alarm[0] |= unsound > 0
 
-# %% ../../nbs/engine/02_tiles.ipynb #c0950e87
+# %% ../../nbs/engine/02_tiles.ipynb #5422de55
 @helper
-def load(cells: Cells, first: int, tile: Array) -> int:
+def load_tile(cells: Cells, first: int, tile: Array) -> int:
     """Fill the tile with the days from `first` on, and return their number."""
     count = min(TILE, cells.size - first)
+    side_by_side = cells.row_step == 1 and len(cells.subset) == 0
     for output in range(cells.outputs):
         column = column_of(cells, output)
-        for slot in range(count):
-            tile[output, slot] = column[np.uint64(start_of(cells, first + slot))]
-    check(cells, tile, count)
+        for day in range(count):
+            start = cells.first + first + day if side_by_side else start_of(cells, first + day)
+            tile[output, day] = column[np.uint64(start)]
+    check_sizes(cells, tile, count)
     return count
 
-# %% ../../nbs/engine/02_tiles.ipynb #f83eba91
+# %% ../../nbs/engine/02_tiles.ipynb #2ddc708d
 @helper
-def load_chosen(cells: Cells, starts: Array, count: int, tile: Array) -> None:
-    """Fill the tile with the days at the first `count` of `starts`."""
-    for output in range(cells.outputs):
-        column = column_of(cells, output)
-        for slot in range(count):
-            tile[output, slot] = column[np.uint64(starts[slot])]
-    check(cells, tile, count)
-
-# %% ../../nbs/engine/02_tiles.ipynb #cb365d54
-@helper
-def widened(cells: Cells, centers: Array, tile: Array) -> Array:
-    """The centroids, with as many outputs as the tile has lines."""
-    wide = np.zeros((len(centers), len(tile)))
-    for c in range(len(centers)):
-        for output in range(cells.outputs):
-            wide[c, output] = centers[c, output]
-            cells.alarm[0] |= not abs(centers[c, output]) <= LARGEST
-    return wide
+def gather(cells: Cells, output: int, starts: Array, count: int, line: Array) -> None:
+    """Fill `line` with one output of the days at the first `count` of `starts`."""
+    column = column_of(cells, output)
+    for day in range(count):
+        line[day] = column[np.uint64(starts[day])]

@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['SIX_DAYS', 'NEW_DAYS', 'COLOURS', 'sketch']
 
-# %% ../../nbs/method/00_six_days.ipynb #c8ebd472
+# %% ../../nbs/method/00_six_days.ipynb #095c3de5
 from typing import Any
 
 import numpy as np
@@ -40,16 +40,16 @@ _OKABE_ITO = (
 )
 COLOURS = (*_OKABE_ITO, "#882255", "#999933", "#332288", "#8C510A")
 
-# %% ../../nbs/method/00_six_days.ipynb #e6e87533
+# %% ../../nbs/method/00_six_days.ipynb #35f41444
 def sketch(
-    X: Any,  # days x outputs
-    labels: Any = None,  # each day's cluster
+    X: Any,
+    labels: Any = None,
     centers: Any = None,
     title: str = "",
     ax: Any = None,
-    outputs: tuple[int, int] = (1, 0),  # across and up
+    outputs: tuple[int, int] = (1, 0),
 ) -> Any:
-    """Draw days and centroids in the plane of two outputs."""
+    """Draw days and centroids in the plane of two `outputs`: the first across, the second up."""
     import matplotlib.pyplot as plt
 
     ax = ax or plt.subplots(figsize=(4.4, 3.2), layout="constrained")[1]

@@ -6,186 +6,127 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['measure', 'Race', 'new_race', 'find_nearest', 'assign', 'squared_to_nearest', 'farthest']
+__all__ = ['squared_distances', 'Nearest', 'new_nearest', 'find_nearest', 'label_block', 'assign', 'squared_to_nearest',
+           'farthest']
 
-# %% ../../nbs/method/02_assign.ipynb #03404985
-from typing import Any, NamedTuple, cast
+# %% ../../nbs/method/02_assign.ipynb #36bcce33
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..common import Array
-from ..engine.blocks import Block, Rows, as_centers, as_rows
+from ..engine.blocks import Block, Days, Rows, as_centers, as_rows
 from ..engine.compile import compiled, helper
-from ..engine.picks import best_offer
-from yield_kmeans.engine.tiles import (
-    FOUR,
-    TILE,
-    Cells,
-    load,
-    load_chosen,
-    new_tile,
-    start_of,
-    widened,
-)
+from ..engine.picks import break_tie, knock_out
+from ..engine.tiles import TILE, Cells, check_sizes, load_tile
 
-# %% ../../nbs/method/02_assign.ipynb #32beb9b2
+# %% ../../nbs/method/02_assign.ipynb #e31a10ed
 @helper
-def measure(tile: Array, count: int, center: Array, squared: Array) -> None:
-    """Fill `squared` with the squared distance from each of the tile's days to `center`."""
-    for slot in range(count):
-        squared[slot] = 0.0
-    for stride in range(len(tile) // FOUR):
-        for slot in range(count):
-            total = squared[slot]
-            for step in range(FOUR):
-                output = FOUR * stride + step
-                gap = tile[output, slot] - center[output]
-                total += gap * gap
-            squared[slot] = total
+def squared_distances(yields: Array, days: int, center: Array, squared: Array) -> None:
+    """Fill `squared` with each day's squared distance to `center`. `yields` is outputs x days."""
+    for day in range(days):
+        squared[day] = 0.0
+    for output in range(len(center)):
+        typical = center[output]
+        for day in range(days):
+            gap = yields[output, day] - typical
+            squared[day] += gap * gap
 
-# %% ../../nbs/method/02_assign.ipynb #f50ac7be
-class Race(NamedTuple):
-    """For each slot of a tile, how the centroids stand. Distances are squared."""
+# %% ../../nbs/method/02_assign.ipynb #9875b898
+class Nearest(NamedTuple):
+    """Notes on each day. Distances are squared."""
 
-    winner: Array
-    best: Array
-    second: Array
-    latest: Array  # the distance to the centroid that is being tried
+    label: Array  # the nearest centroid so far
+    best: Array  # the distance to it
+    second: Array  # the distance to the second nearest
+    trial: Array  # the distance to the centroid that is being tried
 
 
 @helper
-def new_race() -> Race:
-    return Race(np.empty(TILE, np.int64), np.empty(TILE), np.empty(TILE), np.empty(TILE))
+def new_nearest() -> Nearest:
+    return Nearest(np.empty(TILE, np.int64), np.empty(TILE), np.empty(TILE), np.empty(TILE))
 
-# %% ../../nbs/method/02_assign.ipynb #d84cf0be
+# %% ../../nbs/method/02_assign.ipynb #9d9ce7d8
 @helper
-def find_nearest(tile: Array, count: int, centers: Array, race: Race) -> None:
-    """Find the nearest centroid to each of the tile's days."""
-    for slot in range(count):
-        race.best[slot] = race.second[slot] = np.inf
+def find_nearest(yields: Array, days: int, centers: Array, nearest: Nearest) -> None:
+    """Find the nearest centroid to each day."""
+    for day in range(days):
+        nearest.best[day] = nearest.second[day] = np.inf
     for c in range(len(centers)):
-        measure(tile, count, centers[c], race.latest)
-        for slot in range(count):
-            latest = race.latest[slot]
-            best = race.best[slot]
-            race.winner[slot] = c if latest < best else race.winner[slot]
-            race.second[slot] = min(race.second[slot], max(latest, best))
-            race.best[slot] = min(latest, best)
+        squared_distances(yields, days, centers[c], nearest.trial)
+        for day in range(days):
+            trial = nearest.trial[day]
+            best = nearest.best[day]
+            nearest.label[day] = c if trial < best else nearest.label[day]
+            nearest.second[day] = min(nearest.second[day], max(trial, best))
+            nearest.best[day] = min(trial, best)
 
-# %% ../../nbs/method/02_assign.ipynb #fe16bf82
+# %% ../../nbs/method/02_assign.ipynb #5cf75185
 @compiled
 def _label_days(cells: Cells, centers: Array, labels: Array, squared: Array) -> None:
-    tile = new_tile(cells)
-    race = new_race()
-    centers = widened(cells, centers, tile)
+    check_sizes(cells, centers, cells.outputs)
+    yields = np.empty((cells.outputs, TILE))
+    nearest = new_nearest()
     for first in range(0, cells.size, TILE):
-        count = load(cells, first, tile)
-        find_nearest(tile, count, centers, race)
-        for slot in range(count):
-            labels[np.uint64(first + slot)] = race.winner[slot]
-        for slot in range(count if len(squared) else 0):
-            squared[np.uint64(first + slot)] = race.best[slot]
+        days = load_tile(cells, first, yields)
+        find_nearest(yields, days, centers, nearest)
+        for day in range(days):
+            labels[np.uint64(first + day)] = nearest.label[day]
+        for day in range(days if len(squared) else 0):
+            squared[np.uint64(first + day)] = nearest.best[day]
 
 
-def _labels(block: Block, centers: Array) -> Array:
+def label_block(block: Block, centers: Array) -> Array:
+    """The number of the nearest centroid to each of the block's rows."""
     labels = np.empty(block.size, np.int32)
     block.run(_label_days, centers, labels, np.empty(0))
     return labels
 
-# %% ../../nbs/method/02_assign.ipynb #e7754fe6
-def assign(
-    X: Any,
-    centers: Any,
-    columns: Any = None,  # names, for messages
-) -> Array:
-    """The number of the nearest centroid to each row. A tie goes to the lower number."""
-    if isinstance(X, Block):
-        return _labels_again(X, as_centers(centers, X.cells.outputs))
-    rows = as_rows(X, columns)
-    return rows.per_row(_labels, as_centers(centers, rows.outputs))
+# %% ../../nbs/method/02_assign.ipynb #3f50d37c
+def assign(X: Days, centers: ArrayLike, columns: Sequence[object] | None = None) -> Array:
+    """Give each row the number of its nearest centroid. A tie goes to the lower number.
 
-# %% ../../nbs/method/02_assign.ipynb #3a54c67b
-def squared_to_nearest(block: Block, centers: Any) -> Array:
+    Parameters
+    ----------
+    X : array, DataFrame or Dask collection
+        A row for each day and a column for each output.
+    centers : array of shape (k, outputs)
+        The centroids.
+    columns : sequence, optional
+        The outputs' names, for error messages.
+
+    Returns
+    -------
+    ndarray of int
+        A label for each row. It is a lazy Dask array if `X` is a Dask collection.
+
+    Examples
+    --------
+    >>> from yield_kmeans.examples.six_days import SIX_DAYS
+    >>> from yield_kmeans.method.assign import assign
+    >>> assign(SIX_DAYS, SIX_DAYS[[4, 5, 3]]).tolist()
+    [0, 0, 0, 2, 0, 1]
+    """
+    rows = as_rows(X, columns)
+    return rows.per_row(label_block, as_centers(centers, rows.outputs))
+
+# %% ../../nbs/method/02_assign.ipynb #c2df2a35
+def squared_to_nearest(block: Block, centers: ArrayLike) -> Array:
     """The squared distance from each of the block's rows to its nearest centroid."""
     squared = np.empty(block.size)
     labels = np.empty(block.size, np.int32)
     block.run(_label_days, as_centers(centers, block.cells.outputs), labels, squared)
     return squared
 
+# %% ../../nbs/method/02_assign.ipynb #be42e18e
+def farthest(rows: Rows, centers: Array, order: Array) -> Array:
+    """A table of the row farthest from its nearest centroid. It is empty if all lie on one."""
 
-def farthest(rows: Rows, centers: Any, order: Array) -> list[float] | None:
-    """The row farthest from its nearest centroid, or `None` if every row lies on a centroid."""
-    best = max(rows.map(lambda block: best_offer(block, squared_to_nearest(block, centers), order)))
-    return best.row if best.merit > 0 else None
+    def choose(block: Block) -> Array:
+        squared = squared_to_nearest(block, centers)
+        most = squared.max(initial=0) or np.inf
+        return break_tie(block.take(np.flatnonzero(squared == most)), order)
 
-# %% ../../nbs/method/02_assign.ipynb #e9366121
-@helper
-def _two_largest_moves(before: Array, centers: Array, tile: Array, squared: Array) -> float:
-    largest = second = 0.0
-    for c in range(len(centers)):
-        for output in range(before.shape[1]):
-            tile[output, 0] = before[c, output]
-        measure(tile, np.int64(1), centers[c], squared)
-        move = np.sqrt(squared[0])
-        second = max(second, min(move, largest))
-        largest = max(move, largest)
-    return largest + second
-
-# %% ../../nbs/method/02_assign.ipynb #cc6439ac
-_SLACK = 1e-6  # well above the rounding of a 32-bit float
-
-
-@helper
-def _due_at(now: float, best: float, second: float) -> float:
-    margin = np.sqrt(second) * (1 - _SLACK) - np.sqrt(best)
-    due: float = (now + margin) * (1 - _SLACK) - 1e-37  # the least that 32 bits can tell
-    return min(due, 1e38)  # and the most
-
-# %% ../../nbs/method/02_assign.ipynb #56af0163
-@compiled
-def _label_due_days(
-    cells: Cells, centers: Array, before: Array, clock: float, labels: Array, due: Array
-) -> float:
-    """Bring `labels` and `due` up to date, and return the new time."""
-    tile = new_tile(cells)
-    race = new_race()
-    days = np.empty(TILE, np.int64)
-    starts = np.empty(TILE, np.int64)
-    centers = widened(cells, centers, tile)
-    now = (clock + _two_largest_moves(before, centers, tile, race.latest)) * (1 + 1e-12)
-    day = 0
-    while day < cells.size:
-        count = 0
-        while day < cells.size and count < TILE:
-            days[np.uint64(count)] = day  # overwritten by the next, unless it is due
-            count += due[np.uint64(day)] <= now
-            day += 1
-        for slot in range(count):
-            starts[slot] = start_of(cells, days[slot])
-        load_chosen(cells, starts, count, tile)
-        find_nearest(tile, count, centers, race)
-        for slot in range(count):
-            race.latest[slot] = _due_at(now, race.best[slot], race.second[slot])
-        for slot in range(count):
-            labels[np.uint64(days[slot])] = race.winner[slot]
-            due[np.uint64(days[slot])] = race.latest[slot]
-    return now
-
-# %% ../../nbs/method/02_assign.ipynb #846489bb
-_MEASURE_ALL = 20_000  # cells
-
-
-def _labels_again(block: Block, centers: Array) -> Array:
-    """The block's labels, in an array that the next call will update."""
-    before, clock, labels, due = block.memory.pop("labels", (None,) * 4)
-    moved = before is None or before.tobytes() != centers.tobytes()
-    if moved and block.size * block.cells.outputs <= _MEASURE_ALL:
-        labels = _labels(block, centers)
-    elif before is None or before.shape != centers.shape:
-        labels = np.empty(block.size, np.int32)
-        due = np.zeros(block.size, np.float32)
-        clock = block.run(_label_due_days, centers, centers, 0.0, labels, due)
-    elif moved:
-        clock = block.run(_label_due_days, centers, before, clock, labels, due)
-    block.memory["labels"] = centers, clock, labels, due
-    return cast(Array, labels)
+    return knock_out(rows, choose)

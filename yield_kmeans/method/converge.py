@@ -8,16 +8,17 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['Round', 'is_still', 'Clustering', 'converge', 'variances', 'squared_error', 'members']
 
-# %% ../../nbs/method/04_converge.ipynb #db22c17a
+# %% ../../nbs/method/04_converge.ipynb #56925f80
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..common import Array
-from ..engine.blocks import Rows, as_centers, as_rows
-from ..engine.sums import add_up_squares, merged
-from .assign import assign
+from ..engine.blocks import Days, Rows, as_centers, as_rows
+from ..engine.skipping import reassign
+from ..engine.sums import exact_means, squares_by_label
 from .update import cluster_means, fill_empty, update
 
 # %% ../../nbs/method/04_converge.ipynb #cb4aff9f
@@ -27,8 +28,8 @@ def is_still(before: Array, after: Array, tol: float) -> bool:
         return True
     return tol > 0 and bool(np.linalg.norm(after - before, axis=1).sum() < tol)
 
-# %% ../../nbs/method/04_converge.ipynb #9ae882ab
-Round: TypeAlias = Callable[[Any, Array], Any]  # (X, centers) -> new centers
+# %% ../../nbs/method/04_converge.ipynb #b2575dcf
+Round: TypeAlias = Callable[[Array, Array], ArrayLike]  # (X, centers) -> new centers
 
 
 def _one_round(rows: Rows, centers: Array, own: Round | None) -> Array:
@@ -51,15 +52,38 @@ class Clustering(NamedTuple):
     rounds: int
     converged: bool  # false if `max_iter` rounds were not enough
 
-# %% ../../nbs/method/04_converge.ipynb #a5b5c24b
+# %% ../../nbs/method/04_converge.ipynb #4431e977
 def converge(
-    X: Any,
-    seeds: Any,
-    max_iter: int = 300,
-    tol: float = 0.0,
-    update: Round | None = None,  # a round of your own, in place of ours
+    X: Days, seeds: ArrayLike, max_iter: int = 300, tol: float = 0.0, update: Round | None = None
 ) -> Clustering:
-    """Assign and update, from `seeds`, until the centroids are still."""
+    """Assign and update, from `seeds`, until the centroids are still.
+
+    Parameters
+    ----------
+    X : array, DataFrame or Dask collection
+        A row for each day and a column for each output.
+    seeds : array of shape (k, outputs)
+        The starting centroids.
+    max_iter : int
+        The most rounds in one convergence.
+    tol : float
+        Stop when the centroids move less than this in all, in the data's units.
+    update : function, optional
+        A round of your own: ``update(X, centers)`` returns the new centroids.
+
+    Returns
+    -------
+    Clustering
+        A named tuple of `centers`, the `means` and `counts` of their rows, the number of
+        `rounds`, and whether they `converged`.
+
+    Examples
+    --------
+    >>> from yield_kmeans.examples.six_days import SIX_DAYS
+    >>> from yield_kmeans.method.converge import converge
+    >>> converge(SIX_DAYS, SIX_DAYS[[0, 4]]).counts.tolist()
+    [2, 4]
+    """
     rows = as_rows(X)
     centers = as_centers(seeds, rows.outputs)
     rounds = 0
@@ -75,14 +99,14 @@ def converge(
         means, counts = cluster_means(rows, centers)
     return Clustering(centers, means, counts, rounds, still)
 
-# %% ../../nbs/method/04_converge.ipynb #972383cb
-def variances(X: Any, result: Clustering) -> Array:
+# %% ../../nbs/method/04_converge.ipynb #9037a75c
+def variances(X: Days, result: Clustering) -> Array:
     """The variance of each output within each cluster."""
     rows = as_rows(X)
     centers = as_centers(result.centers, rows.outputs)
     means = as_centers(np.reshape(result.means, centers.shape), rows.outputs)
-    squares = merged(rows.map(lambda block: add_up_squares(block, assign(block, centers), means)))
-    return squares.divided_by(squares.counts)
+    squares = rows.map(lambda block: squares_by_label(block, reassign(block, centers), means))
+    return exact_means(squares)[0]
 
 # %% ../../nbs/method/04_converge.ipynb #0ce67de5
 def squared_error(result: Clustering, within: Array) -> float:
@@ -90,7 +114,7 @@ def squared_error(result: Clustering, within: Array) -> float:
     per_day = within + (result.means - result.centers) ** 2
     return float((result.counts[:, None] * per_day).sum())
 
-# %% ../../nbs/method/04_converge.ipynb #07f003ff
+# %% ../../nbs/method/04_converge.ipynb #9f7a1cf8
 def members(rows: Rows, centers: Array, cluster: int) -> Rows:
     """The rows that are nearest to one of the centroids."""
-    return rows.where(lambda block: assign(block, centers) == cluster)
+    return rows.where(lambda block: reassign(block, centers) == cluster)

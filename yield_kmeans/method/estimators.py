@@ -8,12 +8,14 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['YieldKMeans', 'HierarchicalYieldKMeans']
 
-# %% ../../nbs/method/08_estimators.ipynb #a6daa092
+# %% ../../nbs/method/08_estimators.ipynb #62fd2405
 import warnings
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from sklearn.base import (
     BaseEstimator,
     ClassNamePrefixFeaturesOutMixin,
@@ -22,10 +24,11 @@ from sklearn.base import (
 )
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_random_state
+from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ..common import Array, check_count, listing
-from ..engine.blocks import Block, Rows
-from ..engine.intake import check_columns, take_in
+from ..common import Array, Option, Question, check_count, is_dask, listing
+from ..engine.blocks import Block, Days, Rows, as_rows, lies_apart
+from ..engine.skipping import reassign
 from .assign import assign, squared_to_nearest
 from .converge import Clustering, converge, squared_error, variances
 from .hierarchical import split_levels
@@ -34,29 +37,78 @@ from .predict import walk_levels
 from .refine import search
 from .update import cluster_means
 
-# %% ../../nbs/method/08_estimators.ipynb #d239679c
+# %% ../../nbs/method/08_estimators.ipynb #277c0689
+def _note_columns(model: Any, X: Any, names: pd.Index | None) -> None:
+    vars(model).pop("feature_names_in_", None)
+    model.n_features_in_ = X.shape[1]
+    listed = [] if names is None else names.tolist()
+    if set(map(type, listed)) == {str} and len(set(listed)) == len(listed):
+        model.feature_names_in_ = np.array(listed, object)
+    elif listed:
+        validate_data(model, X, skip_check_array=True)
+
+# %% ../../nbs/method/08_estimators.ipynb #ecbf8f21
+def _insist_on_columns(model: Any, X: Any, names: pd.Index | None, validated: bool) -> None:
+    expected = model._columns
+    named = names is not None and expected is not None
+    if named and expected.equals(names):
+        return
+    if not validated:
+        validate_data(model, X, reset=False, skip_check_array=True)
+    if named:
+        raise ValueError(
+            f"Expected the columns {list(expected)}, in the same order, not {list(X)}."
+        )
+
+# %% ../../nbs/method/08_estimators.ipynb #ca5cd85f
+def _take_in(model: Any, X: Any, fitting: bool = False) -> Rows:
+    """The rows of `X`. When fitting, remember its columns; afterwards, insist on them."""
+    if not (fitting or hasattr(model, "cluster_centers_")):
+        check_is_fitted(model, "cluster_centers_")
+    names = X.columns if isinstance(X, pd.DataFrame) else None
+    values = X if names is None or lies_apart(X) else X.to_numpy()
+    floats = type(values) is np.ndarray and values.dtype.char in "df"
+    plain = values.ndim == 2 and values.size > 0 if floats else lies_apart(values)
+    if not plain and is_dask(X):
+        rows = as_rows(X)
+        blank = np.zeros((1, rows.outputs))
+        named = hasattr(X, "columns")
+        _take_in(model, pd.DataFrame(blank, columns=X.columns) if named else blank, fitting)
+        return rows
+    if not plain:
+        values = validate_data(model, X, reset=fitting, dtype=["f8", "f4"], ensure_all_finite=False)
+    elif fitting:
+        _note_columns(model, X, names)
+    if fitting:
+        model._columns = names
+    elif names is not model._columns or values.shape[1] != model.n_features_in_:
+        _insist_on_columns(model, X, names, validated=not plain)
+    return as_rows(values, model._columns)
+
+# %% ../../nbs/method/08_estimators.ipynb #d3720f9b
 def _positions(wanted: Any, columns: Any, outputs: int) -> list[int]:
+    option = Option("importance")
     if isinstance(wanted, set | dict):
-        raise ValueError("importance must be a list of outputs, the most important first.")
+        raise Question(option, " must be a list of outputs, the most important first.")
     names = [] if columns is None else list(columns)
     positions: list[Any] = []
     for output in [wanted] if np.isscalar(wanted) else wanted:
         position = names.index(output) if output in names else output
         if isinstance(position, bool) or position not in range(outputs):
             known = f"one of {listing(names)}, or " if names else ""
-            raise ValueError(f"importance has {output!r}. Give {known}a position below {outputs}.")
+            raise Question(option, f" has {output!r}. Give {known}a position below {outputs}.")
         if position in positions:
-            raise ValueError(f"importance has the output {output!r} twice.")
+            raise Question(option, f" has the output {output!r} twice.")
         positions.append(position)
     return positions
 
-# %% ../../nbs/method/08_estimators.ipynb #b8aa5ddb
+# %% ../../nbs/method/08_estimators.ipynb #8a1dadac
 def _start_fit(model: Any, X: Any) -> Rows:
     check_count("n_clusters", model.n_clusters)
     check_count("max_iter", model.max_iter)
     if not (isinstance(model.tol, int | float | np.number) and model.tol >= 0):
-        raise ValueError(f"tol must be a number, 0 or more, not {model.tol!r}.")
-    rows = take_in(model, X, fitting=True)
+        raise Question(Option("tol"), f" must be a number, 0 or more, not {model.tol!r}.")
+    rows = _take_in(model, X, fitting=True)
     if model.importance is None:
         return rows
     return put_first(rows, _positions(model.importance, model._columns, rows.outputs))
@@ -69,24 +121,25 @@ def _warn_unless(fine: bool, message: str) -> None:
 
 _UNSETTLED = "The centroids were still moving after max_iter rounds. Raise max_iter or tol."
 
-# %% ../../nbs/method/08_estimators.ipynb #e5aa6104
+# %% ../../nbs/method/08_estimators.ipynb #69b86369
+_INITS = '"importance", "random", an array or a function'
+
+
 def _other_seeds(model: Any, rows: Rows, k: int) -> Array | None:
     """The seeds that `init` asks for, or `None` for the importance rule."""
     init = model.init
     if isinstance(init, str):
-        if init == "importance":
-            return None
         if init == "random":
             return random_seeds(rows, k, check_random_state(model.random_state).randint(2**31 - 1))
-        raise ValueError(
-            f'init must be "importance", "random", an array or a function, not {init!r}.'
-        )
+        if init != "importance":
+            raise Question(Option("init"), f" must be {_INITS}, not {init!r}.")
+        return None
     given = init(rows.table, k) if callable(init) else init
     seeds = np.asarray(given)
     if seeds.shape != (k, rows.outputs):
-        raise ValueError(f"init must give shape {(k, rows.outputs)}, not {seeds.shape}.")
+        raise Question(Option("init"), f" must give shape {(k, rows.outputs)}, not {seeds.shape}.")
     if isinstance(init, pd.DataFrame) and model._columns is not None:
-        check_columns(model, init, init.columns)
+        _insist_on_columns(model, init, init.columns, validated=False)
     return seeds
 
 # %% ../../nbs/method/08_estimators.ipynb #2d56e1dd
@@ -99,27 +152,69 @@ def _overall_deviation(result: Clustering, within: Array) -> Array:
     deviation: Array = np.sqrt(squares / max(days - 1, 1))
     return deviation
 
-# %% ../../nbs/method/08_estimators.ipynb #fccaab5c
-def _distances(block: Block, centers: Array) -> Array:
+# %% ../../nbs/method/08_estimators.ipynb #27e53d44
+def _to_each_centroid(block: Block, centers: Array) -> Array:
     distances = np.empty((len(centers), block.size))
     for center, line in zip(centers, distances, strict=True):
         np.sqrt(squared_to_nearest(block, [center]), out=line)
     return distances.T
 
-# %% ../../nbs/method/08_estimators.ipynb #b3a70098
+# %% ../../nbs/method/08_estimators.ipynb #6ffeaf97
 class YieldKMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator):  # type: ignore[misc]
-    """K-means that gives the same answer every time, whatever the order of the rows."""
+    """K-means that gives the same answer every time, whatever the order of the rows.
+
+    It clusters every row as it is. For a plant's raw history, use `find_routes`.
+
+    Parameters
+    ----------
+    n_clusters : int
+        How many clusters. The data must have that many different rows.
+    init : {"importance", "random"}, array or function
+        Where the centroids start: a rule, the centroids themselves, or a function
+        ``init(X, k)`` that returns them.
+    importance : list, optional
+        The outputs that matter most, in order, by name or position. The others follow by their
+        standard deviation. It orders the seeds, and does not weight the distance.
+    refine : bool
+        Mend a poor start by splitting and merging. False gives the published method exactly.
+    max_iter : int
+        The most rounds in one convergence.
+    tol : float
+        Stop when the centroids move less than this in all, in the data's units.
+    random_state : int or RandomState, optional
+        Used only by ``init="random"``.
+
+    Attributes
+    ----------
+    cluster_centers_ : ndarray of shape (n_clusters, outputs)
+        The centroids.
+    labels_ : ndarray of int
+        Each row's cluster. It is a lazy Dask array after a fit on a Dask collection.
+    inertia_ : float
+        The total squared distance from the rows to their centroids.
+    importance_ : ndarray of shape (outputs,)
+        Each output's standard deviation.
+    n_iter_ : int
+        The rounds in the last convergence.
+
+    Examples
+    --------
+    >>> tonnes = yk.simulated_cracker(faults=False).history.filter(regex="^(?!feed)")
+    >>> shares = tonnes.div(tonnes.sum(axis=1), axis=0)
+    >>> len(yk.YieldKMeans(3).fit(shares).cluster_centers_)
+    3
+    """
 
     def __init__(
         self,
         n_clusters: int = 3,
         *,
-        init: Any = "importance",  # "importance", "random", centroids, or a function (X, k) of them
-        importance: Any = None,  # outputs that matter most, in order, by name or position
-        refine: bool = True,  # false gives the published method exactly
-        max_iter: int = 300,  # most rounds in one convergence
-        tol: float = 0.0,  # stop when the centroids move less than this in all, in the data's units
-        random_state: Any = None,  # used only by `init="random"`
+        init: str | ArrayLike | Callable[[Array, int], ArrayLike] = "importance",
+        importance: Sequence[Hashable] | None = None,
+        refine: bool = True,
+        max_iter: int = 300,
+        tol: float = 0.0,
+        random_state: int | np.random.RandomState | None = None,
     ) -> None:
         self.n_clusters = n_clusters
         self.init = init
@@ -129,8 +224,26 @@ class YieldKMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixi
         self.tol = tol
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any = None) -> Self:
-        """Cluster the rows of `X`."""
+    def fit(self, X: Days, y: object = None) -> Self:
+        """Cluster the rows of `X`.
+
+        Parameters
+        ----------
+        X : array, DataFrame or Dask collection
+            A row for each day and a column for each output.
+        y : None
+            Ignored, as is usual in scikit-learn.
+
+        Returns
+        -------
+        self
+            The fitted estimator.
+
+        Examples
+        --------
+        >>> yk.YieldKMeans(2).fit([[0.25], [0.25], [0.75]]).labels_.tolist()
+        [1, 1, 0]
+        """
         rows = _start_fit(self, X)
         k = int(self.n_clusters)
         seeds = _other_seeds(self, rows, k)
@@ -142,48 +255,152 @@ class YieldKMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixi
             within = variances(rows, result)
         _warn_unless(result.converged, _UNSETTLED)
         self.cluster_centers_ = result.centers
-        self.labels_ = rows.per_row(assign, result.centers.copy())
+        self.labels_ = rows.per_row(reassign, result.centers.copy())
         self.n_iter_ = result.rounds
         self.inertia_ = squared_error(result, within)
         self.importance_ = _overall_deviation(result, within)
         self._n_features_out = k
         return self
 
-    def predict(self, X: Any) -> Any:
-        """The number of each row's nearest centroid."""
-        return assign(take_in(self, X), self.cluster_centers_)
+    def predict(self, X: Days) -> Array:
+        """Give each row the number of its nearest centroid.
 
-    def transform(self, X: Any) -> Any:
-        """The distance from each row to each centroid."""
-        return take_in(self, X).per_row(_distances, self.cluster_centers_)
+        Parameters
+        ----------
+        X : array, DataFrame or Dask collection
+            A row for each day and a column for each output.
 
-    def score(self, X: Any, y: Any = None) -> float:
-        """Minus the total squared distance from the rows to their nearest centroids."""
-        rows = take_in(self, X)
+        Returns
+        -------
+        ndarray of int
+            A label for each row; lazy for a Dask collection.
+
+        Examples
+        --------
+        >>> model = yk.YieldKMeans(2).fit([[0.25], [0.25], [0.75]])
+        >>> model.predict([[0.3], [0.7]]).tolist()
+        [1, 0]
+        """
+        return assign(_take_in(self, X), self.cluster_centers_)
+
+    def transform(self, X: Days) -> Array:
+        """Measure the distance from each row to each centroid.
+
+        Parameters
+        ----------
+        X : array, DataFrame or Dask collection
+            A row for each day and a column for each output.
+
+        Returns
+        -------
+        ndarray of shape (rows, n_clusters)
+            The distances; lazy for a Dask collection.
+
+        Examples
+        --------
+        >>> model = yk.YieldKMeans(2).fit([[0.25], [0.25], [0.75]])
+        >>> model.transform([[0.25]]).tolist()
+        [[0.5, 0.0]]
+        """
+        return _take_in(self, X).per_row(_to_each_centroid, self.cluster_centers_)
+
+    def score(self, X: Days, y: object = None) -> float:
+        """Say how well the centroids fit the rows. Higher is better.
+
+        Parameters
+        ----------
+        X : array, DataFrame or Dask collection
+            A row for each day and a column for each output.
+        y : None
+            Ignored, as is usual in scikit-learn.
+
+        Returns
+        -------
+        float
+            Minus the total squared distance from the rows to their nearest centroids.
+
+        Examples
+        --------
+        >>> model = yk.YieldKMeans(2).fit([[0.25], [0.25], [0.75]])
+        >>> model.score([[0.5]])
+        -0.0625
+        """
+        rows = _take_in(self, X)
         centers = np.asarray(self.cluster_centers_, np.float64)
         _, counts = cluster_means(rows, centers)
         as_it_stands = Clustering(centers, centers, counts, rounds=0, converged=True)
         return -squared_error(as_it_stands, variances(rows, as_it_stands))
 
-# %% ../../nbs/method/08_estimators.ipynb #9ebe33e3
+# %% ../../nbs/method/08_estimators.ipynb #89d03f07
 class HierarchicalYieldKMeans(ClusterMixin, BaseEstimator):  # type: ignore[misc]
-    """K-means that splits off one cluster at each level."""
+    """K-means that splits off one cluster at each level, and passes the other rows on.
+
+    Parameters
+    ----------
+    n_clusters : int
+        The most clusters. Fewer come back, with a warning, if what remains cannot be split.
+    importance : list, optional
+        The outputs that matter most, in order, by name or position. The others follow by their
+        standard deviation. It orders the seeds, and does not weight the distance.
+    max_iter : int
+        The most rounds in one convergence.
+    tol : float
+        Stop when the centroids move less than this in all, in the data's units.
+
+    Attributes
+    ----------
+    n_clusters_ : int
+        How many clusters came back.
+    cluster_centers_ : ndarray of shape (n_clusters_, outputs)
+        The centroids.
+    level_centers_ : ndarray of shape (n_clusters_ - 1, 2, outputs)
+        Both centroids of each level.
+    labels_ : ndarray of int
+        Each row's cluster. It is a lazy Dask array after a fit on a Dask collection.
+    n_iter_ : int
+        The most rounds that any level took.
+
+    Examples
+    --------
+    >>> tonnes = yk.simulated_cracker(faults=False).history.filter(regex="^(?!feed)")
+    >>> shares = tonnes.div(tonnes.sum(axis=1), axis=0)
+    >>> len(yk.HierarchicalYieldKMeans(3).fit(shares).level_centers_)
+    2
+    """
 
     def __init__(
         self,
-        n_clusters: int = 3,  # at most; `n_clusters_` says how many came back
+        n_clusters: int = 3,
         *,
-        importance: Any = None,  # outputs that matter most, in order, by name or position
-        max_iter: int = 300,  # most rounds at one level
-        tol: float = 0.0,  # stop a level when its centroids move less than this in all
+        importance: Sequence[Hashable] | None = None,
+        max_iter: int = 300,
+        tol: float = 0.0,
     ) -> None:
         self.n_clusters = n_clusters
         self.importance = importance
         self.max_iter = max_iter
         self.tol = tol
 
-    def fit(self, X: Any, y: Any = None) -> Self:
-        """Cluster the rows of `X`."""
+    def fit(self, X: Days, y: object = None) -> Self:
+        """Cluster the rows of `X`.
+
+        Parameters
+        ----------
+        X : array, DataFrame or Dask collection
+            A row for each day and a column for each output.
+        y : None
+            Ignored, as is usual in scikit-learn.
+
+        Returns
+        -------
+        self
+            The fitted estimator.
+
+        Examples
+        --------
+        >>> yk.HierarchicalYieldKMeans(2).fit([[0.25], [0.25], [0.75]]).labels_.tolist()
+        [1, 1, 0]
+        """
         rows = _start_fit(self, X)
         result = split_levels(rows, int(self.n_clusters), self.max_iter, self.tol)
         self.level_centers_ = result.levels
@@ -199,6 +416,23 @@ class HierarchicalYieldKMeans(ClusterMixin, BaseEstimator):  # type: ignore[misc
         )
         return self
 
-    def predict(self, X: Any) -> Any:
-        """Each row's label, found by walking down the levels."""
-        return walk_levels(take_in(self, X), self.level_centers_)
+    def predict(self, X: Days) -> Array:
+        """Label each row by walking down the levels.
+
+        Parameters
+        ----------
+        X : array, DataFrame or Dask collection
+            A row for each day and a column for each output.
+
+        Returns
+        -------
+        ndarray of int
+            A label for each row; lazy for a Dask collection.
+
+        Examples
+        --------
+        >>> model = yk.HierarchicalYieldKMeans(2).fit([[0.25], [0.25], [0.75]])
+        >>> model.predict([[0.3], [0.7]]).tolist()
+        [1, 0]
+        """
+        return walk_levels(_take_in(self, X), self.level_centers_)

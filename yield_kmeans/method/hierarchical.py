@@ -8,20 +8,19 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['Hierarchy', 'split_levels']
 
-# %% ../../nbs/method/05_hierarchical.ipynb #e2146b15
-from typing import Any, NamedTuple
+# %% ../../nbs/method/05_hierarchical.ipynb #94834c07
+from typing import NamedTuple
 
 import numpy as np
 
 from ..common import Array, check_count
-from ..engine.blocks import as_rows
+from ..engine.blocks import Days, Rows, as_rows
 from ..engine.picks import TooFewRows
 from .converge import Clustering, converge, members
 from .init import importance_order, importance_seeds
 
-# %% ../../nbs/method/05_hierarchical.ipynb #b04cceaa
-def _splits(X: Any, k: int, max_iter: int, tol: float) -> list[Clustering]:
-    rows = as_rows(X)
+# %% ../../nbs/method/05_hierarchical.ipynb #c9503628
+def _splits(rows: Rows, k: int, max_iter: int, tol: float) -> list[Clustering]:
     importance_order(rows)  # once, on all rows; what remains inherits it
     splits: list[Clustering] = []
     for level in range(k - 1):
@@ -45,9 +44,34 @@ class Hierarchy(NamedTuple):
     rounds: int  # the most that any level took
     converged: bool
 
-# %% ../../nbs/method/05_hierarchical.ipynb #2a8409d7
-def split_levels(X: Any, k: int, max_iter: int = 300, tol: float = 0.0) -> Hierarchy:
-    """Split the rows in two, again and again, into `k` clusters at most."""
+# %% ../../nbs/method/05_hierarchical.ipynb #c949c686
+def split_levels(X: Days, k: int, max_iter: int = 300, tol: float = 0.0) -> Hierarchy:
+    """Split the rows in two, again and again, into `k` clusters at most.
+
+    Parameters
+    ----------
+    X : array, DataFrame or Dask collection
+        A row for each day and a column for each output.
+    k : int
+        The most clusters. There are fewer if what remains cannot be split.
+    max_iter : int
+        The most rounds in one convergence.
+    tol : float
+        Stop when the centroids move less than this in all, in the data's units.
+
+    Returns
+    -------
+    Hierarchy
+        A named tuple of the `levels` (levels x 2 x outputs), the clusters' `centers`, the most
+        `rounds` that a level took, and whether all `converged`.
+
+    Examples
+    --------
+    >>> from yield_kmeans.examples.six_days import SIX_DAYS
+    >>> from yield_kmeans.method.hierarchical import split_levels
+    >>> split_levels(SIX_DAYS, 3).levels.shape
+    (2, 2, 3)
+    """
     check_count("k", k)
     rows = as_rows(X)
     splits = _splits(rows, k, max_iter, tol)

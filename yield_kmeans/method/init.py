@@ -6,50 +6,45 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['random_seeds', 'importance', 'importance_order', 'put_first', 'score', 'best_untaken', 'shortlist',
-           'importance_seeds']
+__all__ = ['random_seeds', 'importance', 'importance_order', 'put_first', 'rank_scores', 'take_turns', 'importance_seeds']
 
-# %% ../../nbs/method/01_init.ipynb #d6c46820
-from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
-from typing import Any
+# %% ../../nbs/method/01_init.ipynb #391c0082
+from collections.abc import Sequence
 
 import numpy as np
 
 from ..common import Array, check_count
-from ..engine.blocks import Block, Rows, as_rows
-from ..engine.compile import compiled, helper
-from ..engine.picks import Offer, best_offer, draw_distinct, too_few
-from ..engine.ranks import Bins, Page, bin_rows, find_bins, rank_all, rank_page
-from ..engine.sums import add_up, add_up_squares, merged
-from ..engine.tiles import TILE, Cells, load, new_tile
-from .assign import farthest, squared_to_nearest
+from ..engine.blocks import Days, Rows, as_rows
+from ..engine.picks import break_tie, knock_out, lowest_hashes, too_few
+from ..engine.ranks import exact_ranks, winners
+from ..engine.sums import exact_means, squares_by_label, sum_by_label
+from .assign import farthest
 
-# %% ../../nbs/method/01_init.ipynb #87eda27e
-def random_seeds(X: Any, k: int, salt: int) -> Array:
-    """`k` different rows of `X`, drawn in the lottery numbered `salt`."""
+# %% ../../nbs/method/01_init.ipynb #28efa29c
+def random_seeds(X: Days, k: int, salt: int) -> Array:
+    """`k` different rows of `X`, at random. Each `salt` gives another draw."""
     check_count("k", k)
-    seeds = draw_distinct(as_rows(X), k, int(salt))
+    seeds = knock_out(as_rows(X), lowest_hashes, k, int(salt))
     if len(seeds) < k:
         raise too_few(k, len(seeds))
     return seeds
 
-# %% ../../nbs/method/01_init.ipynb #e86d157e
-def importance(X: Any) -> Array:
+# %% ../../nbs/method/01_init.ipynb #291acd48
+def importance(X: Days) -> Array:
     """The standard deviation of each output."""
     rows = as_rows(X)
-    sums = merged(rows.map(lambda block: add_up(block, np.zeros(block.size, np.int32), 1)))
-    mean = sums.divided_by(sums.counts)
-    squares = rows.map(lambda block: add_up_squares(block, np.zeros(block.size, np.int32), mean))
-    variance = merged(squares).divided_by(sums.counts - 1)
+    sums = rows.map(lambda block: sum_by_label(block, np.zeros(block.size, np.int32), 1))
+    mean, _ = exact_means(sums)
+    squares = rows.map(lambda block: squares_by_label(block, np.zeros(block.size, np.int32), mean))
+    variance, _ = exact_means(squares, ddof=1)
     deviation: Array = np.sqrt(variance[0])
     return deviation
 
-# %% ../../nbs/method/01_init.ipynb #e5853c14
+# %% ../../nbs/method/01_init.ipynb #93d4f787
 _TIE_BITS = 36  # deviations that agree to this many binary digits are tied
 
 
-def importance_order(X: Any) -> Array:
+def importance_order(X: Days) -> Array:
     """The outputs, from the most important to the least."""
     rows = as_rows(X)
     if rows.order is None:
@@ -61,7 +56,7 @@ def importance_order(X: Any) -> Array:
     return rows.order
 
 
-def put_first(X: Any, outputs: Sequence[int]) -> Rows:
+def put_first(X: Days, outputs: Sequence[int]) -> Rows:
     """The rows of `X`, with the outputs at these positions counted as the most important."""
     rows = as_rows(X)
     if len(set(outputs) & set(range(rows.outputs))) < len(outputs):
@@ -70,110 +65,64 @@ def put_first(X: Any, outputs: Sequence[int]) -> Rows:
     rows.order = None
     return rows
 
-# %% ../../nbs/method/01_init.ipynb #f075934b
-@helper
-def score(own: Any, others: Any) -> Any:
-    """A day's score for an output, from its rank there and the sum of its other ranks."""
-    return own - others
+# %% ../../nbs/method/01_init.ipynb #7128891d
+def rank_scores(ranks: Array) -> Array:
+    """Each day's score for each output: its rank there, less the sum of its other ranks."""
+    others: Array = ranks.sum(axis=1, keepdims=True) - ranks
+    return ranks - others
 
-# %% ../../nbs/method/01_init.ipynb #c88299a7
-def best_untaken(page: Page, output: int, ranked: Array, seeds: list[Any], order: Array) -> Offer:
-    """The page's best day for `output`, when the outputs in `ranked` count towards the score."""
-    own = page.ranks[:, output]
-    others = page.ranks[:, ranked].sum(axis=1) - own
-    scores = score(own, others).astype(np.float64)
-    if seeds:
-        scores[squared_to_nearest(page.days, np.array(seeds)) == 0] = -np.inf
-    return best_offer(page.days, scores, order)
+# %% ../../nbs/method/01_init.ipynb #c52b517c
+def take_turns(days: Array, scores: Array, order: Array) -> Array:
+    """For each column of `scores` in turn, the best of the `days` that are not yet taken."""
+    seeds: list[Array] = []
+    while len(days) and len(seeds) < scores.shape[1]:
+        own = scores[:, len(seeds)]
+        seeds.append(break_tie(days[own == own.max()], order)[0])
+        untaken = ((days - seeds[-1]) ** 2).sum(axis=1) > 0
+        days = days[untaken]
+        scores = scores[untaken]
+    return np.reshape(seeds, (-1, len(order)))
 
-# %% ../../nbs/method/01_init.ipynb #a6ffcc51
-@helper
-def _note_score(leaders: Array, turn: int, worst: float) -> None:
-    """Keep in `leaders[turn]` the highest different scores so far, in falling order."""
-    for place in range(turn + 1):
-        if worst == leaders[turn, place]:
-            return
-        if worst > leaders[turn, place]:
-            displaced = leaders[turn, place]
-            leaders[turn, place] = worst
-            worst = displaced
+# %% ../../nbs/method/01_init.ipynb #165a49e2
+def importance_seeds(X: Days, k: int, skip: int = 0) -> Array:
+    """Choose `k` starting centroids by the importance rule.
 
-# %% ../../nbs/method/01_init.ipynb #113fd60c
-@compiled
-def _could_win(cells: Cells, bins: Bins, ranked: Array, leaders: Array, hopeful: Array) -> None:
-    tile = new_tile(cells)
-    found = np.zeros((cells.outputs, TILE), np.uint32)
-    for first in range(0, cells.size, TILE):
-        count = load(cells, first, tile)
-        find_bins(tile, count, bins, found)
-        low_total = np.zeros(TILE, np.int64)
-        for output in ranked:
-            for slot in range(count):
-                low_total[slot] += bins.lowest[output, found[output, slot]]
-        for turn in range(len(leaders)):
-            output = ranked[turn]
-            for slot in range(count):
-                place = output, found[output, slot]
-                best = score(bins.highest[place], low_total[slot] - bins.lowest[place])
-                if best >= leaders[turn, turn]:
-                    hopeful[first + slot] = True
-                    high_total = 0
-                    for other in ranked:
-                        high_total += bins.highest[other, found[other, slot]]
-                    worst = score(bins.lowest[place], high_total - bins.highest[place])
-                    _note_score(leaders, turn, worst)
+    Parameters
+    ----------
+    X : array, DataFrame or Dask collection
+        A row for each day and a column for each output.
+    k : int
+        How many seeds. `X` must have that many different rows.
+    skip : int
+        Leave this many of the most important outputs out of the ranking.
 
-# %% ../../nbs/method/01_init.ipynb #33009efc
-def shortlist(block: Block, bins: Bins, ranked: Array, turns: int) -> Block:
-    """The block's days that could win one of the first `turns` turns."""
-    leaders = np.full((turns, turns), -np.inf)
-    for _ in range(2):
-        hopeful = np.zeros(block.size, bool)
-        block.run(_could_win, bins, ranked.astype(np.uint64), leaders, hopeful)
-        block = block.where(hopeful)
-    return block
+    Returns
+    -------
+    ndarray of shape (k, outputs)
+        Rows of `X`, the same whatever the order of its rows.
 
-# %% ../../nbs/method/01_init.ipynb #96f988ad
-_RANK_ALL = 50_000  # cells: up to here the short cut is not worth compiling
-
-
-def _pages(rows: Rows, ranked: Array, turns: int) -> Callable[[int], Page]:
-    """A function that gives each page of ranked days by its number."""
-    if rows.size * rows.outputs <= _RANK_ALL:
-        return [rank_all(rows)].__getitem__
-    narrow = partial(shortlist, bins=bin_rows(rows), ranked=ranked, turns=turns)
-    return lru_cache(maxsize=1)(partial(rank_page, rows, narrow))
-
-# %% ../../nbs/method/01_init.ipynb #5156fe5f
-def _seeds_by_score(rows: Rows, ranked: Array, turns: int) -> list[Any]:
-    order = importance_order(rows)
-    page = _pages(rows, ranked, turns)
-    numbers = range(page(0).pages)
-    seeds: list[Any] = []
-    for output in ranked[:turns]:
-        best = max(best_untaken(page(number), output, ranked, seeds, order) for number in numbers)
-        if best.merit == -np.inf:  # every day is taken
-            break
-        seeds.append(best.row)
-    return seeds
-
-# %% ../../nbs/method/01_init.ipynb #422e92af
-def importance_seeds(
-    X: Any,
-    k: int,
-    skip: int = 0,  # leave this many of the most important outputs out of the ranking
-) -> Array:
-    """`k` starting centroids, chosen by the importance rule."""
+    Examples
+    --------
+    >>> from yield_kmeans.examples.six_days import SIX_DAYS
+    >>> from yield_kmeans.method.init import importance_seeds
+    >>> importance_seeds(SIX_DAYS, 2).tolist()
+    [[0.111, 0.361, 0.306], [0.179, 0.257, 0.332]]
+    """
     check_count("k", k)
     rows = as_rows(X)
     if skip not in range(rows.outputs):
         raise ValueError(f"skip must be from 0 to {rows.outputs - 1}, not {skip!r}.")
     order = importance_order(rows)
     ranked = order[skip:]
-    seeds = _seeds_by_score(rows, ranked, min(k, len(ranked)))
+
+    def choose(days: Array) -> Array:
+        scores = rank_scores(exact_ranks(rows, days)[:, ranked])
+        return take_turns(days, scores[:, :k], order)
+
+    seeds = winners(rows, ranked, min(k, len(ranked)), choose)
     while len(seeds) < k:
         day = farthest(rows, seeds, order)
-        if day is None:
+        if len(day) == 0:
             raise too_few(k, len(seeds))
-        seeds.append(day)
-    return np.array(seeds)
+        seeds = np.concatenate([seeds, day])
+    return seeds

@@ -8,30 +8,33 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['walk_levels']
 
-# %% ../../nbs/method/06_predict.ipynb #0140aa92
-from typing import Any
+# %% ../../nbs/method/06_predict.ipynb #087758f9
+from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..common import Array
-from ..engine.blocks import Block, as_rows
+from ..engine.blocks import Block, Days, as_rows
 from ..engine.compile import compiled
-from ..engine.tiles import TILE, Cells, load, new_tile, widened
-from .assign import assign, find_nearest, new_race
+from ..engine.tiles import TILE, Cells, check_sizes, load_tile
+from .assign import assign, squared_distances
 
-# %% ../../nbs/method/06_predict.ipynb #b2e83b43
+# %% ../../nbs/method/06_predict.ipynb #5968aa10
 @compiled
 def _walk(cells: Cells, pairs: Array, labels: Array) -> None:
-    tile = new_tile(cells)
-    race = new_race()
-    pairs = widened(cells, pairs, tile)
+    check_sizes(cells, pairs, cells.outputs)
+    yields = np.empty((cells.outputs, TILE))
+    to_first = np.empty(TILE)
+    to_second = np.empty(TILE)
     for first in range(0, cells.size, TILE):
-        count = load(cells, first, tile)
-        reached = labels[first : first + count]
+        days = load_tile(cells, first, yields)
+        reached = labels[first : first + days]
         for level in range(len(pairs) // 2):
-            find_nearest(tile, count, pairs[2 * level : 2 * level + 2], race)
-            for slot in range(count):
-                reached[slot] += race.winner[slot] * (reached[slot] == level)
+            squared_distances(yields, days, pairs[2 * level], to_first)
+            squared_distances(yields, days, pairs[2 * level + 1], to_second)
+            for day in range(days):
+                reached[day] += (reached[day] == level) & (to_second[day] < to_first[day])
 
 
 def _walked_labels(block: Block, levels: Array) -> Array:
@@ -39,19 +42,36 @@ def _walked_labels(block: Block, levels: Array) -> Array:
     block.run(_walk, levels.reshape(-1, block.cells.outputs), labels)
     return labels
 
-# %% ../../nbs/method/06_predict.ipynb #2088c751
-def walk_levels(
-    X: Any,
-    levels: Any,  # levels x 2 x outputs
-    columns: Any = None,  # names, for messages
-) -> Array:
-    """Each row's label: the first level at which it is no farther from the first centroid."""
+# %% ../../nbs/method/06_predict.ipynb #dfea2ce3
+def walk_levels(X: Days, levels: ArrayLike, columns: Sequence[object] | None = None) -> Array:
+    """Label each row with the first level at which it is no farther from the first centroid.
+
+    Parameters
+    ----------
+    X : array, DataFrame or Dask collection
+        A row for each day and a column for each output.
+    levels : array of shape (levels, 2, outputs)
+        Both centroids of each level, as `split_levels` gives them.
+    columns : sequence, optional
+        The outputs' names, for error messages.
+
+    Returns
+    -------
+    ndarray of int
+        A label for each row. A row that passes every level gets the last label.
+
+    Examples
+    --------
+    >>> from yield_kmeans.examples.six_days import SIX_DAYS
+    >>> from yield_kmeans.method.hierarchical import split_levels
+    >>> from yield_kmeans.method.predict import walk_levels
+    >>> walk_levels(SIX_DAYS, split_levels(SIX_DAYS, 3).levels).tolist()
+    [0, 0, 0, 2, 0, 1]
+    """
     rows = as_rows(X, columns)
-    levels = np.array(levels, np.float64, order="C")
-    if len(levels) == 1:
-        return assign(rows, levels[0])
-    if len(levels) > 1 and levels.shape[1:] != (2, rows.outputs):
-        raise ValueError(
-            f"Expected levels of two centroids with {rows.outputs} outputs, not shape {levels.shape}."
-        )
-    return rows.per_row(_walked_labels, levels)
+    pairs = np.array(levels, np.float64, order="C")
+    if len(pairs) == 1:
+        return assign(rows, pairs[0])
+    if len(pairs) > 1 and pairs.shape[1:] != (2, rows.outputs):
+        raise ValueError(f"Expected two centroids with {rows.outputs} outputs, not {pairs.shape}.")
+    return rows.per_row(_walked_labels, pairs)

@@ -6,16 +6,16 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['merge_costs', 'split', 'either_side', 'Jump', 'jump', 'refine', 'search']
+__all__ = ['merge_costs', 'halve', 'either_side', 'Jump', 'jump', 'refine', 'search']
 
-# %% ../../nbs/method/07_refine.ipynb #56e4a15d
+# %% ../../nbs/method/07_refine.ipynb #4e86bc88
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ..common import Array, check_count
-from ..engine.blocks import Rows, as_centers, as_rows
+from ..engine.blocks import Days, Rows, as_centers, as_rows
 from ..engine.picks import TooFewRows, draw_sample
 from .assign import assign, farthest
 from .converge import Clustering, converge, members, squared_error, variances
@@ -29,11 +29,11 @@ def merge_costs(centers: Array, counts: Array) -> Array:
     np.fill_diagonal(costs, np.inf)
     return costs
 
-# %% ../../nbs/method/07_refine.ipynb #658fc6ce
+# %% ../../nbs/method/07_refine.ipynb #86360435
 _SPLIT_ROUNDS = 2
 
 
-def split(rows: Rows, result: Clustering, cluster: int, seeds: Array) -> Clustering:
+def halve(rows: Rows, result: Clustering, cluster: int, seeds: Array) -> Clustering:
     """The two halves of a cluster, grown from two seeds."""
     return converge(members(rows, result.centers, cluster), seeds, _SPLIT_ROUNDS)
 
@@ -79,7 +79,7 @@ def _worth_splitting(result: Clustering, within: Array) -> list[int]:
     enough = _PROMISING * merge_costs(result.means, result.counts).min()
     return [c for c in np.argsort(-errors, kind="stable").tolist() if errors[c] > enough]
 
-# %% ../../nbs/method/07_refine.ipynb #695cd507
+# %% ../../nbs/method/07_refine.ipynb #8f9162bc
 _FAR = 5  # times the usual distance; ordinary scatter hardly ever reaches it
 
 
@@ -88,13 +88,13 @@ def _ways_to_split(rows: Rows, result: Clustering, within: Array) -> Iterator[tu
     clusters = _worth_splitting(result, within)
     for cluster in clusters:
         yield cluster, either_side(result.means[cluster], within[cluster])
-    if clusters and (day := farthest(rows, result.centers, np.arange(rows.outputs))):
+    for day in farthest(rows, result.centers, np.arange(rows.outputs)) if clusters else []:
         cluster = int(assign([day], result.centers)[0])
         squared = ((day - result.means[cluster]) ** 2).sum()
         if cluster in clusters and squared > _FAR**2 * within[cluster].sum():
             yield cluster, np.array([result.means[cluster], day])
 
-# %% ../../nbs/method/07_refine.ipynb #74645376
+# %% ../../nbs/method/07_refine.ipynb #26ae4d88
 def _jumps(
     rows: Rows, result: Clustering, within: Array, known: dict[bytes, Clustering]
 ) -> list[Jump]:
@@ -103,7 +103,7 @@ def _jumps(
     for cluster, seeds in _ways_to_split(rows, result, within):
         key = seeds.tobytes()
         try:
-            known[key] = known.get(key) or split(rows, result, cluster, seeds)
+            known[key] = known.get(key) or halve(rows, result, cluster, seeds)
         except TooFewRows:  # its rows differ by too little to measure
             continue
         option = jump(result, cluster, known[key])
@@ -113,18 +113,45 @@ def _jumps(
             break
     return sorted(found, key=lambda option: option.cost - option.gain)
 
-# %% ../../nbs/method/07_refine.ipynb #c783745b
+# %% ../../nbs/method/07_refine.ipynb #ee7b216f
 _TRIES = 2
 
 
 def refine(
-    X: Any,
-    result: Clustering,
-    within: Array,  # its `variances`
-    max_iter: int = 300,
-    tol: float = 0.0,
+    X: Days, result: Clustering, within: Array, max_iter: int = 300, tol: float = 0.0
 ) -> tuple[Clustering, Array]:
-    """Make jumps for as long as they lower the squared error."""
+    """Split one cluster and merge two others, for as long as that lowers the squared error.
+
+    Parameters
+    ----------
+    X : array, DataFrame or Dask collection
+        A row for each day and a column for each output.
+    result : Clustering
+        What `converge` gave for `X`.
+    within : array of shape (k, outputs)
+        The `variances` of that result.
+    max_iter : int
+        The most rounds in one convergence.
+    tol : float
+        Stop when the centroids move less than this in all, in the data's units.
+
+    Returns
+    -------
+    result : Clustering
+        The better result, or the one given if it cannot be improved.
+    within : ndarray of shape (k, outputs)
+        Its variances.
+
+    Examples
+    --------
+    >>> from yield_kmeans.method.converge import converge, variances
+    >>> from yield_kmeans.method.refine import refine
+    >>> X = [[0.0], [1.0], [10.0], [11.0], [20.0], [21.0]]
+    >>> stuck = converge(X, X[:3])
+    >>> result, within = refine(X, stuck, variances(X, stuck))
+    >>> stuck.counts.tolist(), result.counts.tolist()
+    ([1, 1, 4], [2, 2, 2])
+    """
     rows = as_rows(X)
     if np.shape(within) != as_centers(result.centers, rows.outputs).shape:
         raise ValueError(f"Expected the variances of the result, not shape {np.shape(within)}.")
@@ -174,15 +201,11 @@ def _misled(result: Clustering, within: Array, error_per_row: float) -> bool:
     cheapest_merge = merge_costs(result.means, result.counts).min()
     return bool(excess > _LUCK * foretold and excess > _PROMISING * cheapest_merge)
 
-# %% ../../nbs/method/07_refine.ipynb #ac6cea69
+# %% ../../nbs/method/07_refine.ipynb #c3ba40e8
 def search(
-    X: Any,
-    k: int,
-    seeds: Array | None = None,  # by default, by importance
-    max_iter: int = 300,
-    tol: float = 0.0,
+    X: Days, k: int, seeds: Array | None = None, max_iter: int = 300, tol: float = 0.0
 ) -> tuple[Clustering, Array]:
-    """Converge and refine. Return the result and its `variances`."""
+    """Converge from `seeds`, or by importance, and refine. Return the result and its variances."""
     check_count("k", k)
     rows = as_rows(X)
     results = []

@@ -6,54 +6,67 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['cluster_sums', 'cluster_means', 'fill_empty', 'update']
+__all__ = ['cluster_means', 'fill_empty', 'update']
 
-# %% ../../nbs/method/03_update.ipynb #1b8fdb63
-from typing import Any
-
+# %% ../../nbs/method/03_update.ipynb #2454a333
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..common import Array
-from ..engine.blocks import Block, Rows, as_centers, as_rows
+from ..engine.blocks import Block, Days, Rows, as_centers, as_rows, remembered
 from ..engine.picks import too_few
-from ..engine.sums import Ledger, add_up, merged
-from .assign import assign, farthest
+from ..engine.skipping import reassign
+from ..engine.sums import Accumulator, exact_means, sum_by_label
+from .assign import farthest
 from .init import importance_order
 
-# %% ../../nbs/method/03_update.ipynb #8ef65fd7
-def cluster_sums(block: Block, centers: Array) -> Ledger:
-    """The sum and the number of the block's rows that are nearest to each centroid."""
-    labels = assign(block, centers)
-    return add_up(block, labels, len(centers))
+# %% ../../nbs/method/03_update.ipynb #4f4efbc3
+def _cluster_sums(block: Block, centers: Array) -> Accumulator:
+    labels = reassign(block, centers)
+    return sum_by_label(block, labels, len(centers))
 
-# %% ../../nbs/method/03_update.ipynb #d0881b72
+
+@remembered
 def cluster_means(rows: Rows, centers: Array) -> tuple[Array, Array]:
     """The mean and the number of the rows nearest to each centroid."""
-    asked, means, counts = rows.memory.get("means", (None,) * 3)
-    if asked != centers.tobytes():
-        sums = merged(rows.map(cluster_sums, centers))
-        counts = sums.counts.copy()
-        means = sums.divided_by(counts)
-        rows.memory["means"] = centers.tobytes(), means, counts
-    return means, counts
+    return exact_means(rows.map(_cluster_sums, centers))
 
-# %% ../../nbs/method/03_update.ipynb #22d7c738
+# %% ../../nbs/method/03_update.ipynb #83f176cf
 def fill_empty(rows: Rows, centers: Array, counts: Array) -> Array:
     """Move each centroid that has no rows onto the farthest row."""
     centers = centers.copy()
     placed = counts > 0
     for empty in (~placed).nonzero()[0]:
         day = farthest(rows, centers[placed], importance_order(rows))
-        if day is None:
+        if len(day) == 0:
             _, counts = cluster_means(rows, centers[placed])
             raise too_few(len(centers), int(np.count_nonzero(counts)))
-        centers[empty] = day
+        centers[empty] = day[0]
         placed[empty] = True
     return centers
 
-# %% ../../nbs/method/03_update.ipynb #6ee04037
-def update(X: Any, centers: Any) -> Array:
-    """The mean of the rows nearest to each centroid."""
+# %% ../../nbs/method/03_update.ipynb #48a39116
+def update(X: Days, centers: ArrayLike) -> Array:
+    """Run one round: assign the rows, and move each centroid to the mean of its own.
+
+    Parameters
+    ----------
+    X : array, DataFrame or Dask collection
+        A row for each day and a column for each output.
+    centers : array of shape (k, outputs)
+        The centroids before the round. They are not changed.
+
+    Returns
+    -------
+    ndarray of shape (k, outputs)
+        The new centroids. One that had no rows has moved to the farthest row.
+
+    Examples
+    --------
+    >>> from yield_kmeans.method.update import update
+    >>> update([[1.0], [2.0], [8.0]], [[0.0], [9.0]]).tolist()
+    [[1.5], [8.0]]
+    """
     rows = as_rows(X)
     means, counts = cluster_means(rows, as_centers(centers, rows.outputs))
     return fill_empty(rows, means, counts) if 0 in counts.tolist() else means.copy()
