@@ -6,7 +6,7 @@
 __all__ = ['MONTHS', 'ORDERS', 'DAY_FORMS', 'MONTH_FORMS', 'in_calendar', 'readings_of', 'read_days', 'split_clock', 'read_clock',
            'on_plant_clock', 'counted_times', 'moments_in', 'read_times']
 
-# %% ../../nbs/read/03_dates.ipynb #510ecf91
+# %% ../../nbs/read/03_dates.ipynb #1883951e
 import re
 from contextlib import suppress
 
@@ -17,7 +17,7 @@ import pyarrow.compute as pc
 from pandas.api.types import is_datetime64_any_dtype
 
 from ..common import Array, Message, Option, Question, fold
-from .cells import HEAD, Reading, Text, ask, matches, text_of
+from .cells import HEAD, Reading, Text, ask, either, matches, text_of
 from .numbers import distinct, read_numbers
 
 # %% ../../nbs/read/03_dates.ipynb #70c8896d
@@ -92,7 +92,7 @@ def _rivals(readings: dict[str, Array]) -> list[str]:
     close = spans["ymd"] < np.timedelta64(2 * counts["ymd"], "D")
     return ["ymd"] if close and spans["ymd"] < max(spans.values()) else rivals
 
-# %% ../../nbs/read/03_dates.ipynb #09c76dc1
+# %% ../../nbs/read/03_dates.ipynb #351ce46f
 def _choose_order(texts: Text, readings: dict[str, Array], reading: Reading) -> str:
     rivals = _rivals(readings)
     if reading.hint("dates") in rivals:
@@ -104,10 +104,8 @@ def _choose_order(texts: Text, readings: dict[str, Array], reading: Reading) -> 
         text = texts[row].as_py()
         if rivals[0] != "dmy" or not re.match(r"\s*\d\d?\.\d\d?\.", text):
             days = {order: readings[order][row].astype("M8[D]") for order in rivals}
-            ways = [
-                part for o in rivals for part in (" or ", f"{days[o]} (", Option("dates", o), ")")
-            ]
-            raise Question(f"The dates are ambiguous: {text!r} may be ", *ways[1:], ".")
+            ways = [Message(f"{days[order]} (", Option("dates", order), ")") for order in rivals]
+            raise Question(f"The dates are ambiguous: {text!r} may be ", either(ways), ".")
         note = f"Read dates such as {text!r} as day first; "
         reading.notes.append(Message(note, Option("dates"), " changes that."))
     if rivals[0] in ORDERS and (differ.any() or len(rivals) == 1):

@@ -49,12 +49,10 @@ def files_of(source: Any) -> list[Any]:
     tables = [file for file in path.iterdir() if file.suffix.lower() in SUFFIXES]
     return sorted(file for file in tables if not file.name.startswith((".", "~$")))
 
-# %% ../../nbs/read/07_history.ipynb #5900f026
+# %% ../../nbs/read/07_history.ipynb #20ceae9a
 def paths_of(source: Any) -> list[Path]:
     """The files on disk that `source` stands for."""
-    names = [
-        file if isinstance(file, Path) else getattr(file, "name", 0) for file in files_of(source)
-    ]
+    names = [f if isinstance(f, Path) else getattr(f, "name", None) for f in files_of(source)]
     return [Path(name).absolute() for name in names if isinstance(name, str | Path)]
 
 # %% ../../nbs/read/07_history.ipynb #93c3a68a
@@ -107,20 +105,18 @@ def _pieces(content: bytes | pd.DataFrame, reading: Reading) -> Tables:
         pieces += pieces_of(body, reading) if len(body.cells) else []
     return pieces
 
-# %% ../../nbs/read/07_history.ipynb #fcbe7f49
+# %% ../../nbs/read/07_history.ipynb #19ed82dd
 def _name_after_files(pieces: Tables, files: list[Path], reading: Reading) -> None:
-    if any(
-        piece.shape[1] != 1 or not isinstance(piece.index, pd.DatetimeIndex) for piece in pieces
-    ):
+    if not all(p.shape[1] == 1 and isinstance(p.index, pd.DatetimeIndex) for p in pieces):
         return
-    names, units = zip(*(re.split(r"(?= ?[(\[])|$", p.columns[0])[:2] for p in pieces), strict=True)
+    names = [re.sub(r" ?[(\[].*", "", piece.columns[0]) for piece in pieces]
     alike = max(Counter(map(fold, names)).values()) > len(files) / 2
     spans = np.array([[p.index.min().toordinal(), p.index.max().toordinal() + 1] for p in pieces])
-    shared = spans[:, 1].min() - spans[:, 0].max()
-    if alike and shared > np.ptp(spans, axis=1).min() / 2:
-        reading.notes.append(f"Each file is one meter, so its {names[0]!r} has the file's name.")
-        for piece, file, unit in zip(pieces, files, units, strict=True):
-            piece.columns = [Path(file.name.removesuffix(".gz")).stem + unit]
+    if alike and spans[:, 1].min() - spans[:, 0].max() > np.ptp(spans, axis=1).min() / 2:
+        reading.notes.append("Each file holds one meter, which takes the file's name.")
+        for piece, file, name in zip(pieces, files, names, strict=True):
+            stem = Path(file.name.removesuffix(".gz")).stem
+            piece.columns = [stem + piece.columns[0].removeprefix(name)]
 
 # %% ../../nbs/read/07_history.ipynb #c0e75b0d
 def _all_pieces(files: list[Any], reading: Reading) -> Tables:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Tables', 'SCAN', 'JITTER', 'COVER', 'check_unstacked', 'pieces_of', 'resampled', 'join']
 
-# %% ../../nbs/read/06_join.ipynb #488bb18a
+# %% ../../nbs/read/06_join.ipynb #f5821789
 import re
 from collections.abc import Iterator
 from typing import TypeAlias
@@ -26,7 +26,7 @@ from yield_kmeans.common import (
 from .cells import HEAD, Reading, ask, matches, pick, text_of
 from .dates import on_plant_clock
 from .layout import MEASURE, Body, kinds_of, named
-from .rows import drop_bad, find_marks, labels_of, leave_out, totals_in
+from .rows import drop_bad, find_marks, labels_of, leave_out, samples, totals_in
 
 # %% ../../nbs/read/06_join.ipynb #18489d13
 Tables: TypeAlias = list[pd.DataFrame]
@@ -48,13 +48,11 @@ def _is_reading(body: Body, name: str) -> bool:
         return bool(mostly and name != body.first)
     return bool(mostly or (count and len(set(_statuses(body.cells[name], values))) <= 2 * count))
 
-# %% ../../nbs/read/06_join.ipynb #13c39016
+# %% ../../nbs/read/06_join.ipynb #78ff73c6
 def _note_statuses(name: str, cells: pd.Series, values: pd.Series, reading: Reading) -> None:
-    if statuses := _statuses(cells, values):
-        missing = f"{len(statuses):,} missing reading(s) in {name!r}"
-        reading.notes.append(
-            f"{missing} had status text: {listing(list(dict.fromkeys(statuses)), 3)}."
-        )
+    if texts := _statuses(cells, values):
+        missing = f"{len(texts):,} missing reading(s) in {name!r}"
+        reading.notes.append(f"{missing} had status text: {samples(texts)}.")
 
 # %% ../../nbs/read/06_join.ipynb #880d1f23
 def _count_different(*keys: Array) -> int:
@@ -68,7 +66,7 @@ def _is_label(body: Body, name: str) -> bool:
     most = min(12, len(body.cells) // 5) if len(numbers) else len(body.cells) // 2
     return bool((numbers[:HEAD] % 1 == 0).all() and len(text_of(body.cells[name]).unique()) <= most)
 
-# %% ../../nbs/read/06_join.ipynb #4089d011
+# %% ../../nbs/read/06_join.ipynb #f9a0602d
 def check_unstacked(body: Body, keys: list[Array], names: list[str]) -> None:
     """Refuse a body in which one of the columns `names` tells apart rows with equal `keys`."""
     labels = {name: labels_of(body.cells[name]) for name in names if _is_label(body, name)}
@@ -82,12 +80,10 @@ def check_unstacked(body: Body, keys: list[Array], names: list[str]) -> None:
         name = max(labels, key=lambda name: _count_different(*keys, labels[name][1]))
         texts = labels[name][0]
         cause = f"Column {name!r} tells apart rows of the same time, as {listing(texts, 4)}."
-        advice = Message(" Pick one, as in ", Option("where", {name: texts[0]}), ", or list all")
-        raise ask(
-            Message(cause, advice, " that belong together. If these are tags, give"), tag=name
-        )
+        rest = Message(", or list all that belong together. If they are tags, give ", Option("tag"))
+        raise Question(cause, " Pick one, as in ", Option("where", {name: texts[0]}), rest, ".")
 
-# %% ../../nbs/read/06_join.ipynb #df483e59
+# %% ../../nbs/read/06_join.ipynb #ca51f4d4
 def _wide(body: Body, names: list[str], reading: Reading) -> pd.DataFrame:
     if body.times is not None and not (names == list(body.values) and body.times.is_unique):
         if (repeats := body.times.duplicated(keep=False)).any():
@@ -99,13 +95,11 @@ def _wide(body: Body, names: list[str], reading: Reading) -> pd.DataFrame:
     names = [name for name in names if name not in body.picked]
     for name in names:
         _note_statuses(name, body.cells[name], body.values[name], reading)
-    piece = body.values[names].set_axis(
-        range(len(body.cells)) if body.times is None else body.times
-    )
+    piece = body.values[names] if body.times is None else body.values[names].set_axis(body.times)
     piece.attrs = {"units": [[body.units.get(name)] for name in names]}
     return piece
 
-# %% ../../nbs/read/06_join.ipynb #98fcc47d
+# %% ../../nbs/read/06_join.ipynb #7d776425
 def _chosen(body: Body, option: str, reading: Reading) -> list[str]:
     """The column that `tag=` or `value=` names, or that it named in the history."""
     if option in reading.given:
@@ -114,14 +108,14 @@ def _chosen(body: Body, option: str, reading: Reading) -> list[str]:
 
 
 def _likeliest_tags(body: Body, labels: list[str]) -> list[str]:
-    counts = {}
-    for name in labels:
+    def merit(name: str) -> tuple[int, int]:
         tags, which = labels_of(body.cells[name])
-        if "" not in tags and name not in named(body, "unit"):
-            counts[name] = _count_different(np.asarray(body.times), which), len(tags)
-    return sorted(counts, key=counts.__getitem__, reverse=True)
+        return _count_different(np.asarray(body.times), which), len(tags)
 
-# %% ../../nbs/read/06_join.ipynb #1f9a71ca
+    filled = [name for name in labels if body.head[name].all() and name not in named(body, "unit")]
+    return sorted(filled, key=merit, reverse=True)
+
+# %% ../../nbs/read/06_join.ipynb #2e3b7a87
 def _find_tall(body: Body, names: list[str], labels: list[str], reading: Reading) -> list[str]:
     """The tag column and the value column, or nothing for a wide table."""
     if reading.chosen("tag") == "none":
@@ -141,22 +135,22 @@ def _find_tall(body: Body, names: list[str], labels: list[str], reading: Reading
     if tags and len(values) == 1:
         return [tags[0], values[0]]
     if asked or tags and repeats and len(values) <= 2:
-        say = (
-            f"Say which columns of {listing(list(body.cells))} hold the tags and the values, with "
-        )
-        options = Message(Option("tag"), " and ", Option("value"), ", or keep the rows with ")
-        raise Question(say, options, Option("tag", "none"), ".")
+        cause = f"Say which columns of {listing(list(body.cells))} hold tags and values, with "
+        options = Message(Option("tag"), " and ", Option("value"), ", or keep the rows with")
+        raise ask(Message(cause, options), tag="none")
     return []
 
-# %% ../../nbs/read/06_join.ipynb #f674feab
-def _units_of(body: Body, value: str, rows: Array) -> list[str | None]:
+# %% ../../nbs/read/06_join.ipynb #cf72f2eb
+_ENDING = re.compile(rf"(?i)(?:^|[\s_(\[])({MEASURE}( ?/ ?\w+)?|[a-z3]+/\w+|[a-z]* ?%)[)\]]?$")
+
+
+def _units_of(body: Body, value: str, rows: Array) -> list[str]:
     """The units that are stated for some rows of a tall table."""
-    if columns := named(body, "unit"):
-        return [*labels_of(body.cells[columns[0]].iloc[rows])[0], body.units.get(value)]
-    ending = re.search(
-        rf"(?i)(?:^|[\s_(\[])({MEASURE}( ?/ ?\w+)?|[a-z3]+/\w+|[a-z]* ?%)[)\]]?$", value
-    )
-    return [body.units.get(value, ending and ending[1])]
+    for column in named(body, "unit"):
+        if any(units := labels_of(body.cells[column].iloc[rows])[0]):
+            return units
+    ending = _ENDING.search(value.replace("³", "3"))
+    return [body.units.get(value, ending[1] if ending else "")]
 
 # %% ../../nbs/read/06_join.ipynb #5afbda85
 def _tall(body: Body, tag: str, value: str, reading: Reading) -> Tables:
@@ -179,7 +173,7 @@ def _tall(body: Body, tag: str, value: str, reading: Reading) -> Tables:
     reading.notes.append(f"Made a column of {value!r} for each {tag!r}.")
     return pieces
 
-# %% ../../nbs/read/06_join.ipynb #53f141df
+# %% ../../nbs/read/06_join.ipynb #1d400663
 def pieces_of(body: Body, reading: Reading) -> Tables:
     """The readings of a body, as one table or as one for each tag."""
     marks = find_marks(body)
@@ -189,9 +183,7 @@ def pieces_of(body: Body, reading: Reading) -> Tables:
     tall = _find_tall(body, [name for name in names if name not in marks], labels, reading)
     for name in tall:
         if name in body.clock or np.mean(kinds_of(body.head[name].to_numpy()) == "d") > 0.5:
-            raise ask(
-                f"Column {name!r} holds dates, not tags or values: change", tag=None, value=None
-            )
+            raise ask(f"Column {name!r} holds dates: choose another with", tag=None, value=None)
     body = drop_bad(body, marks, bool(tall), reading)
     names = [name for name in names if name in body.values]
     pieces = _tall(body, tall[0], tall[1], reading) if tall else [_wide(body, names, reading)]

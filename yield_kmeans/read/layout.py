@@ -222,7 +222,7 @@ def typed_body(table: pd.DataFrame, reading: Reading) -> Body:
     units = np.array([stated.get(name) for name in table.columns], object)
     return _named_body(table.set_axis(pd.RangeIndex(2, len(table) + 2)), header, units, reading)
 
-# %% ../../nbs/read/04_layout.ipynb #6ff239ac
+# %% ../../nbs/read/04_layout.ipynb #b70d4c00
 NAMES = {
     "date": r"((?!.*to date).* )?(date|datum|fecha|дата)|.*日期|data|date.?time|t(ime)?.?stamp|(time )?period",
     "clock": "time|zeit|uhrzeit|heure|hora|ora|tijd|时间|время",
@@ -237,7 +237,7 @@ NAMES = {
 }
 MARK = re.compile(
     r"(q?status|quality|qualitat|integrity|validity|questionable|flags?|confidence|\bgute|gultig"
-    r"|(is ?|percent ?|pct ?|\b)(valid|good|bad|invalid|suspect|error)"
+    r"|(is ?|percent ?|pct ?|% ?|\b)(valid|good|bad|invalid|suspect|error)"
     r"|状态码?|质量[码戳]?|(?<=\w\W)q|^q)( ?code)?\b"
 )
 
@@ -297,7 +297,7 @@ def _numbered_time(body: Body, reading: Reading) -> str | None:
             raise ask(f"{cell!r} in column {name!r} is not a date with a year: give", time="none")
     return body.first if _counts_days(body.head[body.first]) else None
 
-# %% ../../nbs/read/04_layout.ipynb #77aeb95d
+# %% ../../nbs/read/04_layout.ipynb #4377d9b1
 def find_time(body: Body, outline: dict[str, str], reading: Reading) -> str | None:
     """The name of the time column, if there is one."""
     if fold(reading.chosen("time", "")) == "none":
@@ -313,9 +313,8 @@ def find_time(body: Body, outline: dict[str, str], reading: Reading) -> str | No
         dated = [name for name in dated if body.cells[name].nunique() > 1] or dated
     for name in dated[1:]:
         letters = "".join("|" if other in (dated[0], name) else outline[other] for other in outline)
-        if re.search(r"\|.*n.*\|.*n", letters) and not body.cells[name].equals(
-            body.cells[dated[0]]
-        ):
+        among_readings = re.search(r"\|.*n.*\|.*n", letters)
+        if among_readings and not body.cells[name].equals(body.cells[dated[0]]):
             cause = f"Columns {listing([dated[0], name])} hold different times"
             raise ask(f"{cause}: if one of them fits whole rows, name it with", time=None)
     return dated[0]
