@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['GLIMPSE', 'are_files', 'as_table', 'sources_of', 'numbers', 'some_rows', 'glimpse', 'times_of', 'time_order']
 
-# %% ../../nbs/history/01_table.ipynb #82f6547e
+# %% ../../nbs/history/01_table.ipynb #a68970e4
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -14,14 +14,14 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_any_real_numeric_dtype, is_datetime64_any_dtype
 
-from ..common import Array, check_limit, is_dask, listing, thinned
+from ..common import Array, Question, check_limit, is_dask, listing, thinned
 from ..read.cells import HEAD, text_of
 from ..read.dates import read_times
 from ..read.history import Reading, as_frame, is_file, paths_of, read_history
 from ..read.layout import kinds_of
 from ..read.numbers import find_decimal, numbers_in
 
-# %% ../../nbs/history/01_table.ipynb #9f098e1e
+# %% ../../nbs/history/01_table.ipynb #efc7029a
 def are_files(data: Any) -> bool:
     """Whether `data` is a path or an open file, or a list of them."""
     items = data if isinstance(data, list | tuple) and data else [data]
@@ -30,6 +30,7 @@ def are_files(data: Any) -> bool:
 
 
 def _in_memory(data: Any, columns: Sequence[Any] | None) -> pd.DataFrame:
+    """An array, some records or one day as a table."""
     if isinstance(data, pd.Series):
         return pd.DataFrame([data], index=[0 if data.name is None else data.name])
     if isinstance(data, Mapping):
@@ -96,22 +97,25 @@ def some_rows(table: pd.DataFrame) -> Array:
             return drawn[firsts[:GLIMPSE]]
         part *= 16
 
-# %% ../../nbs/history/01_table.ipynb #63f11971
-def glimpse(rows: pd.DataFrame) -> dict[Any, Array]:
-    """The columns that hold numbers, as floats."""
+# %% ../../nbs/history/01_table.ipynb #f201aa41
+def glimpse(table: pd.DataFrame) -> pd.DataFrame:
+    """The columns of numbers in some rows, as floats, under the rows' positions."""
+    if table.empty:
+        raise ValueError(f"The table is empty: its shape is {table.shape}.")
+    rows = some_rows(table)
     found = {}
-    for name, column in rows.items():
-        if not is_datetime64_any_dtype(column):
-            values = numbers(column)
-            known = np.isfinite(values)
-            if is_any_real_numeric_dtype(column) or known.sum() > len(
-                set(map(str, column[~known]))
-            ):
-                found[name] = np.where(known, values, np.nan)
-    return found
+    for name, column in table.iloc[rows].select_dtypes(exclude=["datetime", "datetimetz"]).items():
+        values = numbers(column)
+        known = np.isfinite(values)
+        if is_any_real_numeric_dtype(column) or known.sum() > len(set(map(str, column[~known]))):
+            found[name] = np.where(known, values, np.nan)
+    if not found:
+        raise ValueError("There is no column of outputs: none holds numbers.")
+    return pd.DataFrame(found, rows)
 
-# %% ../../nbs/history/01_table.ipynb #b9f64659
+# %% ../../nbs/history/01_table.ipynb #f4570f3d
 def _holds_dates(column: pd.Series | pd.Index) -> bool:
+    """Whether most of a column is dates, held as text or objects."""
     if column.dtype.kind != "O" or isinstance(column, pd.MultiIndex) or not len(column):
         return False
     some = pd.Series(column.array[thinned(np.arange(len(column)), HEAD)])
@@ -131,7 +135,7 @@ def times_of(table: pd.DataFrame, reading: Reading | None = None) -> pd.Index:
                 return pd.DatetimeIndex(read_times(pd.Series(column), reading), name=column.name)
             except ValueError as error:
                 if len(table) > 1:  # one row is in order, whatever its date
-                    raise ValueError(f"{error} `read_history` takes a DataFrame too.") from None
+                    raise Question(error.args[0], " `read_history` takes a table too.") from None
     return table.index.to_flat_index()
 
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 __all__ = ['DISTINCT', 'SLICED', 'WEEKS_EACH', 'FEW_CHANGES', 'WHOLE_FEED', 'Campaigns', 'campaigns_of', 'Gaps', 'gaps_of',
            'changes_of', 'stepped', 'twins', 'separations', 'shadows', 'passages']
 
-# %% ../../nbs/routes/07_count.ipynb #69b8e74c
+# %% ../../nbs/routes/07_count.ipynb #01a3cfc7
 from collections import defaultdict
 from itertools import product
 from typing import NamedTuple
@@ -18,7 +18,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from ..common import Array
-from ..history.balance import CLOSE
+from ..history.roles import CLOSE
 from .days import NEARBY, Runs, means_between, runs_of, weeks_around
 from .decoding import CLEARLY, is_blend
 from .meters import has_balance, suspect_meter
