@@ -1376,8 +1376,6 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                           'yield_kmeans/results/routes.py'),
                                              'yield_kmeans.results.routes._new_names': ( 'results/routes.html#_new_names',
                                                                                          'yield_kmeans/results/routes.py'),
-                                             'yield_kmeans.results.routes._opened': ( 'results/routes.html#_opened',
-                                                                                      'yield_kmeans/results/routes.py'),
                                              'yield_kmeans.results.routes._plot': ( 'results/routes.html#_plot',
                                                                                     'yield_kmeans/results/routes.py'),
                                              'yield_kmeans.results.routes._plot_history': ( 'results/routes.html#_plot_history',

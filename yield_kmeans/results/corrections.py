@@ -176,7 +176,7 @@ def _check_overlaps(periods: pd.DataFrame, unedited: pd.Series) -> None:
         advice = "Change their dates so that no day is in both."
         raise _refusal(periods.index[later], f"overlaps row {periods.index[later - 1]}. {advice}")
 
-# %% ../../nbs/results/05_corrections.ipynb #9dd3974e
+# %% ../../nbs/results/05_corrections.ipynb #a7f1a0bd
 def read_corrections(routes: Routes, source: pd.DataFrame | FilePath) -> pd.DataFrame:
     """The periods in `source` that are not just the present campaigns, under their row numbers."""
     times = times_of(routes.history.table)
@@ -191,23 +191,25 @@ def read_corrections(routes: Routes, source: pd.DataFrame | FilePath) -> pd.Data
     periods["end"] = (
         periods["end"].fillna(until_next.clip(lower=periods["start"])).fillna(until_last)
     )
-    present = {
-        (start.tz_localize(None), end.tz_localize(None), route)
-        for route, start, end, _ in routes.campaigns.itertuples(index=False)
+    present = pd.concat([routes.campaigns[list(periods)], routes.periods]).itertuples(index=False)
+    standing = {
+        (start.tz_localize(None), end.tz_localize(None), name) for start, end, name in present
     }
-    rows = periods.itertuples(index=False)
-    unedited = pd.Series([row in present for row in rows], periods.index, bool)
-    _check_dates(periods, times, step_of(routes.history.readings))
+    unedited = pd.Series(
+        [row in standing for row in periods.itertuples(index=False)], periods.index, bool
+    )
+    _check_dates(periods[~unedited], times, step_of(routes.history.readings))
     _check_overlaps(periods, unedited)
     return flattened(periods).drop(periods.index[unedited], errors="ignore")
 
-# %% ../../nbs/results/05_corrections.ipynb #c066c35d
-def _groups(routes: Routes, labels: Array) -> Array:
-    """A number for each row's cluster after it takes its label, or -1. New clusters come last."""
+# %% ../../nbs/results/05_corrections.ipynb #9d9e0cb4
+def _groups(routes: Routes, labels: Array, teaches: Array) -> Array:
+    """Each row's cluster after it takes its label, or -1. New clusters have the highest numbers."""
     history = routes.history
     old = history.verdicts.route.astype(np.int64)
     moved = (labels != routes.route_of[old]) | history.rows_of(Kind.RAMP, Kind.UNLIKE)
-    groups = np.where(labels < 0, -1, old + moved * (labels + 1) * len(routes.route_of))
+    groups = old + moved * (labels + 1) * len(routes.route_of)
+    groups[(labels < 0) | moved & ~teaches] = -1
     sizes = np.bincount(groups + 1)
     least = min(NEARBY * routes.fitted.rows_a_day, sizes[1:].max())
     return np.where(moved & (sizes[groups + 1] < least), -1, groups)
@@ -220,13 +222,13 @@ def _taught(routes: Routes, groups: Array, labels: Array) -> tuple[RouteModel, A
     fitted = refit(routes.history.readings, clusters, routes.fitted)[0]
     return fitted, used[used >= 0], labels[rows[used >= 0]]
 
-# %% ../../nbs/results/05_corrections.ipynb #f29e60c2
+# %% ../../nbs/results/05_corrections.ipynb #55248c61
 def _alike(fitted: RouteModel, route_of: Array, new: Array) -> list[tuple[int, int]]:
     """The pairs of routes of which the first has a `new` cluster that is close to the second."""
     places = fitted.centers @ fitted.whitening
     close = (cdist(places, places) < DISTINCT) & new[:, None] & (route_of[:, None] != route_of)
     close &= ~(new & np.tri(len(new), dtype=bool).T)  # two new clusters are reported once
-    return [(route_of[a], route_of[b]) for a, b in np.argwhere(close)]
+    return sorted({(route_of[a], route_of[b]) for a, b in np.argwhere(close)})
 
 
 def _mostly_right(attracted: Array, route_of: Array, labels: Array) -> Array:
@@ -245,23 +247,22 @@ def _few(rows: Array, period: Array) -> Array:
     few: Array = rows & (shares[period + 1] < FEW)
     return few
 
-# %% ../../nbs/results/05_corrections.ipynb #129ffa4a
+# %% ../../nbs/results/05_corrections.ipynb #0375f6db
 def _retaught(routes: Routes, labels: Array, period: Array) -> tuple[Routes, Array]:
     """The routes with a fitted model for these labels, and the labels without the wild days."""
     history = routes.history
-    count = len(routes.route_of)
-    ramps = _few(history.rows_of(Kind.RAMP), period)
-    groups = _groups(routes, np.where(ramps & (labels != history.labels), -1, labels))
+    found = len(routes.route_of) - routes.taught
+    asked = (period >= 0) | (labels != history.labels)
+    groups = _groups(routes, labels, asked & ~_few(history.rows_of(Kind.RAMP), period))
     fitted, used, route_of = _taught(routes, groups, labels)
     tried = judge_table(history.readings, fitted)
     wild = _few(history.rows_of(Kind.UNLIKE) & (tried.trouble >= Trouble.UNLIKE_HIGH), period)
     labels = np.where(wild, -1, labels)
-    alike = [(routes.names[a], routes.names[b]) for a, b in _alike(fitted, route_of, used >= count)]
-    good = used[(used < count) | _mostly_right(tried.labels, route_of, labels)]
+    alike = [(routes.names[a], routes.names[b]) for a, b in _alike(fitted, route_of, used >= found)]
+    good = used[(used < found) | _mostly_right(tried.labels, route_of, labels)]
     groups = np.where(np.isin(groups, good) & ~wild, groups, -1)
     fitted, used, route_of = _taught(routes, groups, labels)
-    taught = int(np.sum(used >= count - routes.taught))
-    alike = list(dict.fromkeys(routes.alike + alike))
+    taught = int(np.sum(used >= found))
     return replace(routes, fitted=fitted, route_of=route_of, taught=taught, alike=alike), labels
 
 # %% ../../nbs/results/05_corrections.ipynb #96d3a8a5
@@ -318,12 +319,12 @@ def _asked(
         asked = asked.fillna(suggested.where(is_sound(history.verdicts.trouble)))
     return asked, period
 
-# %% ../../nbs/results/05_corrections.ipynb #76f37686
+# %% ../../nbs/results/05_corrections.ipynb #7b1f3d7a
 def corrected(routes: Routes, periods: pd.DataFrame, suggested: pd.Series | None = None) -> Routes:
     """The routes with `periods` laid over the corrections that they have."""
     history = routes.history
-    asked, period = _asked(routes, periods, suggested)
     in_force = flattened(pd.concat([routes.periods, periods])).reset_index(drop=True)
+    asked, period = _asked(routes, in_force, suggested)
     names = list(dict.fromkeys([*routes.names, *sorted(set(asked.dropna()) - {SET_ASIDE})]))
     labels = np.where(asked.isna(), history.labels, pd.Index(names).get_indexer(asked))
     if labels.max() < 0:

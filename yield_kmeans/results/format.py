@@ -26,12 +26,9 @@ from ..saving import saved_array, saved_names
 if TYPE_CHECKING:
     from yield_kmeans.results.routes import Routes
 
-# %% ../../nbs/results/07_format.ipynb #e1d4a498
+# %% ../../nbs/results/07_format.ipynb #e3877118
 def _model_fields(fitted: RouteModel) -> dict[str, Any]:
-    fields = vars(fitted) | {"row_model": fitted.row_model and _model_fields(fitted.row_model)}
-    if not np.isfinite(fitted.running).all():  # a model that screens rows has no range of its own
-        fields["running"] = np.array([0, np.finfo(float).max])
-    return fields
+    return vars(fitted) | {"row_model": fitted.row_model and _model_fields(fitted.row_model)}
 
 
 def _rows(table: pd.DataFrame | Array) -> list[Any]:

@@ -70,7 +70,7 @@ if TYPE_CHECKING:
 
     from yield_kmeans import YieldModel
 
-# %% ../../nbs/results/08_routes.ipynb #d7feb8b9
+# %% ../../nbs/results/08_routes.ipynb #8a6582b0
 @dataclass(frozen=True, eq=False, repr=False)
 class Routes(Summarised):
     """A unit's production routes, as `find_routes` and `load_routes` return them.
@@ -180,10 +180,10 @@ class Routes(Summarised):
         """
         history = self.history
         idle = history.rows_of(Kind.SHUTDOWN) | np.isnan(history.readings.yields).all(axis=1)
-        excluded = history.rows_of(Kind.EXCLUDED)
+        breaks = self.periods["start"][self.periods["route"] == SET_ASIDE].to_numpy()
         times = times_of(history.table)
         step = step_of(history.readings)
-        return campaign_table(times, history.labels, self.names, idle, excluded, step)
+        return campaign_table(times, history.labels, self.names, idle, breaks, step)
 
     @property
     def episodes(self) -> pd.DataFrame:
@@ -452,14 +452,7 @@ class Routes(Summarised):
         """What printing the routes, or showing them in a notebook, displays."""
         return _summarise(self)
 
-# %% ../../nbs/results/08_routes.ipynb #4bb14752
-def _opened(saved: dict[str, Any]) -> Routes:
-    routes = Routes(**parts_of(saved))
-    if routes.rules is not None:
-        threshold_sentences(routes.rules, routes.noun)  # fails here if the table is damaged
-    return routes
-
-
+# %% ../../nbs/results/08_routes.ipynb #bd8c9788
 def load_routes(path: FilePath) -> Routes:
     """Open routes that were saved by this version or any earlier one.
 
@@ -481,7 +474,7 @@ def load_routes(path: FilePath) -> Routes:
     ...     yk.load_routes(f"{folder}/routes.json").names
     ['diesel', 'gasoline', 'LPG']
     """
-    return load_document(path, "routes", _opened)
+    return load_document(path, "routes", lambda saved: Routes(**parts_of(saved)))
 
 
 def as_routes(routes: Routes | FilePath) -> Routes:
@@ -512,7 +505,7 @@ def _down_since(history: Labelled) -> Any:
     last_running = np.flatnonzero(~history.rows_of(Kind.SHUTDOWN)[rows]).max(initial=-1)
     return next(iter(times[rows[last_running + 1 :]]), None)
 
-# %% ../../nbs/results/08_routes.ipynb #aa7c1703
+# %% ../../nbs/results/08_routes.ipynb #71a284cc
 def _doubts(routes: Routes) -> list[str]:
     doubts = [
         f"The yields cannot tell the {routes.noun}s corrected to {a!r} from route {b!r}: they are "
@@ -535,8 +528,7 @@ def _doubts(routes: Routes) -> list[str]:
             "The number of routes was found from the data: with any more, some are not distinct."
         )
     return doubts + [
-        f"Route {name!r} was seen once. The unit has not come back to it, so it may be a passing "
-        "change of feed or catalyst."
+        f"Route {name!r} was seen once: the unit has not come back to it, so its figures are less sure."
         for name in routes.seen_once
     ]
 

@@ -76,19 +76,21 @@ def _after_long_stop(times: pd.Index, running: Array, step: float | None) -> Arr
     stopped: Array = waits > max(WEEK * DAY, LONGEST_GAP * step)
     return stopped
 
-# %% ../../nbs/results/01_tables.ipynb #d0362464
+# %% ../../nbs/results/01_tables.ipynb #3b78205d
 def campaign_table(
     times: pd.Index,
     labels: Array,
     names: Sequence[str],
     idle: Array,
-    excluded: Array,
+    breaks: Array,
     step: float | None,
 ) -> pd.DataFrame:
     """The runs of days on one route: route, start, end and length."""
     order = time_order(times)
     running = order[(~idle & times.notna())[order]]
-    stops = np.cumsum(_after_long_stop(times, running, step) | excluded[running])
+    stops = np.cumsum(_after_long_stop(times, running, step))
+    if len(breaks) and isinstance(times, pd.DatetimeIndex):
+        stops += breaks.searchsorted(times[running].tz_localize(None).to_numpy())
     on_route = labels[running] >= 0
     rows = running[on_route]
     runs = runs_of(labels[rows], np.diff(stops[on_route], prepend=0) == 0)

@@ -112,7 +112,7 @@ def decision_list(yields: Array, labels: Array, routes: int) -> list[Line]:
         drafts = list(best.values())[:BEAM]
     return drafts[0].lines
 
-# %% ../../nbs/results/06_thresholds.ipynb #c50145da
+# %% ../../nbs/results/06_thresholds.ipynb #bbfc3d0a
 SEARCHED = 10_000  # days
 
 
@@ -121,8 +121,7 @@ def threshold_table(
 ) -> pd.DataFrame:
     """The decision list for days with these labels: route, output, side, limit and agreement."""
     hashes = pd.util.hash_pandas_object(pd.DataFrame(yields), index=False).to_numpy()
-    rates = SEARCHED / len(labels) if len(labels) > SEARCHED else 1
-    drawn = hashes <= np.quantile(hashes, rates, method="higher")
+    drawn = hashes <= np.sort(hashes)[:SEARCHED][-1]
     lines = decision_list(yields[drawn], labels[drawn], len(names))
     (last,) = set(range(len(names))) - {line.route for line in lines}
     given = np.full(len(labels), last)
@@ -161,17 +160,17 @@ def threshold_sentences(thresholds: pd.DataFrame, noun: str) -> list[str]:
         sentences.append(f"{opening}{test}: route {route!r} ({right}).")
     return sentences if len(sentences) > 1 else []
 
-# %% ../../nbs/results/06_thresholds.ipynb #86017fdf
+# %% ../../nbs/results/06_thresholds.ipynb #69029515
 def contrasts(profiles: pd.DataFrame) -> dict[str, str]:
     """For each route that has a neighbour, how it differs from the nearest."""
     apart = cdist(profiles, profiles) + np.diag(np.full(len(profiles), np.inf))
     described = {}
     for name, nearest in zip(profiles.index, profiles.index[apart.argmin(axis=1)], strict=True):
         points = 100 * (profiles.loc[name] - profiles.loc[nearest])
-        largest = points.iloc[np.argsort(-points.abs().to_numpy(), kind="stable")[:3]]
+        largest = points.iloc[np.argsort(-points.abs().to_numpy(), kind="stable")[:2]]
         differences = [
             f"{abs(size):.1f} points {'more' if size > 0 else 'less'} {output}"
             for output, size in largest[largest.abs() >= largest.abs().max() / 4].items()
         ]
-        described[name] = f"Against {nearest!r}, route {name!r} makes {', '.join(differences)}."
+        described[name] = f"Against {nearest!r}, route {name!r} makes {' and '.join(differences)}."
     return described if len(profiles) > 1 else {}
