@@ -6,12 +6,16 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['SUSPECT', 'MOVED', 'Alert', 'spells_of_trouble', 'error_in', 'move_in', 'alerts_in']
+__all__ = ['LONGEST_RAMP', 'MOVED', 'SIZES', 'ZERO', 'DRIFT', 'JUMPS', 'USUAL_JUMP', 'REPAIRS', 'OUTLIER', 'GROSS', 'Alert',
+           'is_off_route', 'stretches', 'days_set_aside', 'whitening_for_mean', 'is_move', 'part_shown',
+           'start_of_move', 'moves', 'estimated_errors', 'transitions', 'likelihoods', 'chances_of', 'tolerance_of',
+           'meter_errors', 'is_explained', 'without', 'alerts_in']
 
-# %% ../../nbs/results/03_alerts.ipynb #7f9efb84
+# %% ../../nbs/results/03_alerts.ipynb #056c76b0
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import softmax
 
 from ..common import Array
 from ..routes.days import NEARBY, WEEK, runs_of
@@ -23,7 +27,7 @@ from yield_kmeans.routes.meters import (
     suspect_meter,
 )
 from ..routes.model import RouteModel
-from ..routes.scatter import LEAST_CHANGE, axes_for_mean
+from ..routes.scatter import LEAST_CHANGE
 from ..routes.verdicts import QUARTER, Trouble, Verdicts, reach_of
 
 # %% ../../nbs/results/03_alerts.ipynb #bdd98c78
@@ -37,118 +41,240 @@ class Alert(NamedTuple):
     offset: Array  # the typical offset of those days from their routes
     clear: bool = True  # or else another meter would explain it nearly as well
 
-# %% ../../nbs/results/03_alerts.ipynb #db2a7fbb
-def spells_of_trouble(offsets: Array, verdicts: Verdicts) -> list[Alert]:
-    """The stretches of days set aside that are worth an alert."""
-    unlike = (verdicts.trouble >= Trouble.UNLIKE_HIGH) | (verdicts.trouble == Trouble.RAMP)
-    one_output = np.isin(
-        verdicts.trouble, [Trouble.METER_HIGH, Trouble.METER_LOW, Trouble.METER_DEAD]
-    )
-    kinds = np.where(unlike, -1, verdicts.trouble + len(Trouble) * verdicts.output * one_output)
-    kinds[1:-1] = np.where(kinds[:-2] == kinds[2:], kinds[2:], kinds[1:-1])
+# %% ../../nbs/results/03_alerts.ipynb #f88783ed
+def is_off_route(trouble: Array) -> Array:
+    """Whether each day is a ramp or unlike any route."""
+    off: Array = (trouble >= Trouble.UNLIKE_HIGH) | (trouble == Trouble.RAMP)
+    return off
+
+
+def _causes(verdicts: Verdicts) -> Array:
+    """A number for each day's trouble and its meter: 0 for a sound day, and -1 off the routes."""
+    named = np.isin(verdicts.trouble, [Trouble.METER_HIGH, Trouble.METER_LOW, Trouble.METER_DEAD])
+    causes = verdicts.trouble + len(Trouble) * verdicts.output * named
+    causes[is_off_route(verdicts.trouble)] = -1
+    causes[1:-1] = np.where(causes[:-2] == causes[2:], causes[2:], causes[1:-1])
+    return np.asarray(causes)
+
+# %% ../../nbs/results/03_alerts.ipynb #487e0c44
+def stretches(causes: Array) -> list[tuple[int, int]]:
+    """The start and end of each run of one cause, other than 0, that lasted or is not over."""
+    starts, ends = runs_of(causes, np.full(len(causes), True))
+    news = (causes[starts] != 0) & ((ends - starts >= NEARBY) | (ends == len(causes)))
+    return list(zip(starts[news].tolist(), ends[news].tolist(), strict=True))
+
+# %% ../../nbs/results/03_alerts.ipynb #967c4dc1
+LONGEST_RAMP = 12  # days
+
+
+def days_set_aside(offsets: Array, verdicts: Verdicts) -> list[Alert]:
+    """The alerts for stretches of days that the verdicts set aside."""
+    causes = _causes(verdicts)
     alerts = []
-    for start, end in zip(*runs_of(kinds, np.full(len(kinds), True)), strict=True):
+    for start, end in stretches(causes):
         offset = np.median(offsets[start:end], axis=0)
-        passing = kinds[start] < 0 and _is_ramp(verdicts.trouble[start:end])
-        if kinds[start] == 0 or passing or (end - start < NEARBY and end < len(kinds)):
-            continue
-        output = int(np.abs(offset).argmax() if kinds[start] < 0 else kinds[start] // len(Trouble))
-        trouble = (
-            Trouble.UNLIKE_HIGH + (offset[output] < 0)
-            if kinds[start] < 0
-            else kinds[start] % len(Trouble)
-        )
-        alerts.append(Alert(int(start), int(end), Trouble(trouble), output, offset))
+        output, trouble = divmod(int(causes[start]), len(Trouble))
+        if causes[start] < 0:
+            output = int(np.abs(offset).argmax())
+            trouble = Trouble.UNLIKE_HIGH + (offset[output] < 0)
+        ramp = np.mean(verdicts.trouble[start:end] == Trouble.RAMP) >= 1 / 2
+        if not ramp or end - start > LONGEST_RAMP:
+            alerts.append(Alert(start, end, Trouble(trouble), output, offset))
     return alerts
 
-# %% ../../nbs/results/03_alerts.ipynb #c7a7fac2
-def _is_ramp(troubles: Array) -> bool:
-    return bool(np.mean(troubles == Trouble.RAMP) >= 1 / 2 and len(troubles) <= 4 * NEARBY)
+# %% ../../nbs/results/03_alerts.ipynb #0f38950f
+def whitening_for_mean(fitted: RouteModel, days: int) -> Array:
+    """Outputs x directions: turns the mean offset of so many days into standard deviations."""
+    variance = fitted.autocorrelation + (1 - fitted.autocorrelation) / days
+    whitening: Array = fitted.whitening / np.sqrt(variance)
+    return whitening
 
-# %% ../../nbs/results/03_alerts.ipynb #2bab363a
-SUSPECT = 3.3  # standard deviations: chance gets there in a few quarters out of a hundred
-
-
-def error_in(offsets: Array, profile: Array, fitted: RouteModel) -> Alert | None:
-    """The meter error that the latest days' `offsets` end in, if they do."""
-    if len(offsets) < NEARBY or not has_balance(fitted):
-        return None
-    starts = np.arange(len(offsets) - NEARBY + 1)
-    shifts, variances = shifts_during(offsets, np.arange(len(offsets))[:, None] >= starts, fitted)
-    lines = meter_lines(profile, fitted.shares) @ fitted.whitening
-    strength = np.abs((shifts / variances) @ lines.T) / np.sqrt((1 / variances) @ (lines**2).T)
-    start = int(strength.max(axis=1).argmax())
-    offset, axes = as_offset(shifts[start], variances[start], fitted)
-    found = suspect_meter(offset, profile, axes, fitted)
-    if (
-        strength.max() < SUSPECT
-        or not (found.agrees and found.explains)
-        or abs(offset.sum()) < LEAST_CHANGE / 2
-    ):
-        return None
-    line = meter_lines(profile, fitted.shares)[found.meter.item()]
-    high = Trouble.METER_HIGH if found.meter < len(profile) else Trouble.ALL_HIGH
-    trouble = Trouble(high + (found.error.item() < 0))
-    output = found.meter.item() % len(profile)
-    return Alert(start, len(offsets), trouble, output, found.error * line, found.clear.item())
-
-# %% ../../nbs/results/03_alerts.ipynb #fce1905a
-MOVED = 1.5  # standard deviations past a typical mean: wander gets there in few quarters
+# %% ../../nbs/results/03_alerts.ipynb #376663fd
+MOVED = 1.5  # standard deviations past the usual distance: wander gets there in few quarters
 
 
-def move_in(offsets: Array, fitted: RouteModel) -> tuple[int, Array] | None:
-    """The day on which the latest days' `offsets` moved, and their mean since, if they did."""
-    if len(offsets) < NEARBY:
+def is_move(offsets: Array, fitted: RouteModel) -> bool:
+    """Whether a week or less of `offsets` is further out than wander and noise would put it."""
+    places = np.sort(offsets @ whitening_for_mean(fitted, len(offsets)), axis=0)
+    trimmed = len(places) // 3
+    middle = places[trimmed : len(places) - trimmed].mean(axis=0)
+    far = np.linalg.norm(middle) > np.sqrt(len(middle)) + MOVED
+    return bool(far and np.linalg.norm(np.median(offsets, axis=0)) >= LEAST_CHANGE)
+
+# %% ../../nbs/results/03_alerts.ipynb #cd8cf0d9
+def part_shown(offsets: Array, move: Array, fitted: RouteModel) -> Array:
+    """How much of a `move` each of `offsets` shows, from 0 to 1."""
+    whitening = whitening_for_mean(fitted, WEEK)
+    place = move @ whitening
+    return np.asarray(np.clip(offsets @ whitening @ place / (place @ place), 0, 1))
+
+
+def start_of_move(offsets: Array, fitted: RouteModel) -> int | None:
+    """The first day of the move that `offsets` end in, if they do."""
+    if len(offsets) < NEARBY or not is_move(offsets[-WEEK:], fitted):
         return None
     latest = np.median(offsets[-WEEK:], axis=0)
-    axes = axes_for_mean(fitted, min(len(offsets), WEEK))
-    size = np.linalg.norm(latest @ axes)
-    if size < np.sqrt(axes.shape[1]) + MOVED or np.linalg.norm(latest) < LEAST_CHANGE:
+    cusum = np.cumsum(part_shown(offsets, latest, fitted)[::-1] - 1 / 2)
+    return len(offsets) - 1 - int(cusum.argmax())
+
+# %% ../../nbs/results/03_alerts.ipynb #0cd62c6b
+def moves(offsets: Array, trouble: Array, rows: Array, fitted: RouteModel) -> list[Alert]:
+    """The alert, if any, for a move that the days at `rows` end in."""
+    if (start := start_of_move(offsets[rows], fitted)) is None:
+        return []
+    rows = rows[start:]
+    offset = np.median(offsets[rows], axis=0)
+    output = int(np.abs(offset).argmax())
+    new = np.linalg.norm(offset) > reach_of(fitted) and np.mean(trouble[rows] > 0) > 1 / 2
+    kind = Trouble(Trouble.UNLIKE_HIGH + (offset[output] < 0)) if new else Trouble.NONE
+    end = len(offsets) if rows[-1] >= len(offsets) - NEARBY else int(rows[-1]) + 1
+    return [Alert(int(rows[0]), end, kind, output, offset)]
+
+# %% ../../nbs/results/03_alerts.ipynb #a2463324
+def estimated_errors(offsets: Array, fitted: RouteModel) -> tuple[Array, Array]:
+    """Days x meters: the error if that meter alone is wrong. And each meter's precision."""
+    whitening = whitening_for_mean(fitted, WEEK) / np.sqrt(WEEK)
+    lines = meter_lines(fitted.centers.mean(axis=0), fitted.shares) @ whitening
+    precision = (lines**2).sum(axis=1)
+    return offsets @ whitening @ lines.T / precision, precision
+
+# %% ../../nbs/results/03_alerts.ipynb #4eafaae1
+SIZES = np.linspace(-0.05, 0.05, 51)  # of yield; the verdicts see a larger error in a single day
+ZERO = len(SIZES) // 2
+DRIFT = 0.001  # of yield in a day, as a standard deviation: about a point in a quarter
+JUMPS = 0.01  # a day: some meter steps out a few times a year
+USUAL_JUMP = 0.015  # of yield
+REPAIRS = 0.03  # a day: an error lasts about a month
+
+
+def transitions() -> Array:
+    """Sizes x sizes: the chance that an error of one size today has each size tomorrow."""
+    drift = softmax(-(((SIZES[:, None] - SIZES) / DRIFT) ** 2) / 2, axis=1)
+    jump = softmax(-np.abs(SIZES) / USUAL_JUMP)
+    repair = np.arange(len(SIZES)) == ZERO
+    chances: Array = (1 - JUMPS - REPAIRS) * drift + JUMPS * jump + REPAIRS * repair
+    return chances
+
+# %% ../../nbs/results/03_alerts.ipynb #d2f1cd6d
+OUTLIER = 0.002  # the least likelihood of a state, beside the day's likeliest
+
+
+def likelihoods(errors: Array, precision: Array) -> Array:
+    """Days x meters x sizes: how well each state explains each day."""
+    logs = (errors[:, :, None] * SIZES - SIZES**2 / 2) * precision[:, None]
+    relative: Array = np.exp(logs - logs.max(axis=(1, 2), keepdims=True)) + OUTLIER
+    return relative
+
+# %% ../../nbs/results/03_alerts.ipynb #f8d7b49d
+def _shared(states: Array) -> Array:
+    states[:, ZERO] = states[:, ZERO].mean()
+    scaled: Array = states / states.sum()
+    return scaled
+
+
+def chances_of(likely: Array) -> Array:
+    """Days x meters x sizes: the chance of each state, if all was well before the first day."""
+    step = transitions()
+    past = np.empty_like(likely)
+    future = np.ones_like(likely)
+    for day in range(len(likely)):
+        past[day] = _shared(likely[day] * (past[day - 1] @ step if day else step[ZERO]))
+    for day in range(len(likely) - 1, 0, -1):
+        future[day - 1] = _shared(likely[day] * future[day]) @ step.T
+    chances: Array = past * future / (past * future).sum(axis=(1, 2), keepdims=True)
+    return chances
+
+# %% ../../nbs/results/03_alerts.ipynb #ccfd840f
+def tolerance_of(fitted: RouteModel) -> float:
+    """The largest error, as yield, that is not worth an alert."""
+    total = np.linalg.lstsq(fitted.whitening, np.ones(len(fitted.whitening)))[0]
+    wander = np.sqrt(total**2 @ fitted.autocorrelation)
+    unmetered = 1 - fitted.centers.sum(axis=1).mean()
+    return float(max(LEAST_CHANGE / 2, min(1.5 * wander, unmetered / 3)))
+
+# %% ../../nbs/results/03_alerts.ipynb #dcc33a32
+def _is_clear(meter: int, offsets: Array, start: int, fitted: RouteModel) -> bool:
+    """Whether the step in `offsets` on day `start` clearly points to this meter."""
+    days = np.arange(max(start - 2 * WEEK, 0), len(offsets))
+    shifts, variances = shifts_during(offsets[days], days[:, None] >= start, fitted)
+    step, whitening = as_offset(shifts[0], variances[0], fitted)
+    suspect = suspect_meter(step, fitted.centers.mean(axis=0), whitening, fitted)
+    return bool((suspect.clear & (suspect.meter == meter)).item())
+
+# %% ../../nbs/results/03_alerts.ipynb #30a31067
+def _blame(meter: int, offsets: Array, start: int, fitted: RouteModel) -> Alert | None:
+    """The alert against a meter, from day `start` to the last of `offsets`, if it fits."""
+    during = offsets[start:]
+    errors = estimated_errors(during, fitted)[0][:, meter]
+    error = np.median(errors[-WEEK:])
+    offset = error * meter_lines(fitted.centers.mean(axis=0), fitted.shares)[meter]
+    if during.sum() / errors.sum() < 1 / 2 or is_move(during[-WEEK:] - offset, fitted):
         return None
-    along = (offsets @ axes @ (latest @ axes) / size**2).clip(0, 1)
-    start = len(along) - 1 - int(np.cumsum(along[::-1] - 1 / 2).argmax())
-    return start, np.median(offsets[start:], axis=0)
+    feed, output = divmod(meter, len(offset))
+    trouble = Trouble((Trouble.ALL_HIGH if feed else Trouble.METER_HIGH) + (error < 0))
+    clear = _is_clear(meter, offsets, start, fitted)
+    return Alert(start, len(offsets), trouble, output, offset, clear)
 
-# %% ../../nbs/results/03_alerts.ipynb #7a404f45
-def _with_error(
-    alerts: list[Alert], offsets: Array, verdicts: Verdicts, fitted: RouteModel
-) -> list[Alert]:
-    within = np.linalg.norm(offsets @ fitted.whitening, axis=1) < fitted.limits[verdicts.route]
-    rows = np.flatnonzero(within & (verdicts.trouble != Trouble.RAMP))[-QUARTER:]
-    gross = any(a.end == len(offsets) and within[a.start :].mean() < 3 / 4 for a in alerts)
-    if gross or np.sum(rows >= len(offsets) - WEEK) < NEARBY:
-        return alerts
-    profile = fitted.centers[verdicts.route[rows[-WEEK:]]].mean(axis=0)
-    if not (error := error_in(offsets[rows], profile, fitted)):
-        return alerts
-    error = error._replace(start=int(rows[error.start]), end=len(offsets))
-    return [*(alert for alert in alerts if alert.end <= error.start), error]
-
-# %% ../../nbs/results/03_alerts.ipynb #fee9f06b
-def _with_move(
-    alerts: list[Alert], offsets: Array, verdicts: Verdicts, fitted: RouteModel
-) -> list[Alert]:
-    metered = (verdicts.trouble == Trouble.NONE) | (verdicts.trouble >= Trouble.UNLIKE_HIGH)
-    for alert in alerts:
-        metered[alert.start : alert.end] &= alert.trouble >= Trouble.UNLIKE_HIGH
-    rows = np.flatnonzero(metered)
-    if not (move := move_in(offsets[rows], fitted)):
-        return alerts
-    rows = rows[move[0] :]
-    output = int(np.abs(move[1]).argmax())
-    declined = np.mean(verdicts.trouble[rows] != Trouble.NONE)
-    new = np.linalg.norm(move[1]) > reach_of(fitted) and declined > 1 / 2
-    trouble = Trouble(Trouble.UNLIKE_HIGH + (move[1][output] < 0)) if new else Trouble.NONE
-    others = [
-        alert for alert in alerts if alert.end <= rows[0] or alert.trouble < Trouble.UNLIKE_HIGH
+# %% ../../nbs/results/03_alerts.ipynb #b7b0eff6
+def meter_errors(offsets: Array, telling: Array, fitted: RouteModel) -> list[Alert]:
+    """The alerts for meters that are a little out, going by the days that are `telling`."""
+    if not (has_balance(fitted) and telling.any()):
+        return []
+    recent = slice(-2 * QUARTER, None)
+    likely = likelihoods(*estimated_errors(offsets[recent], fitted))
+    likely[~telling[recent]] = 1
+    chances = np.zeros((len(offsets), likely.shape[1]))
+    chances[recent] = chances_of(likely) @ (np.abs(SIZES) > tolerance_of(fitted))
+    found = [
+        _blame(int(chances[start:end][-WEEK:].sum(axis=0).argmax()), offsets[:end], start, fitted)
+        for start, end in stretches(chances.sum(axis=1) > 1 / 2)
     ]
-    return [*others, Alert(int(rows[0]), int(rows[-1]) + 1, trouble, output, move[1])]
+    return [alert for alert in found if alert]
 
-# %% ../../nbs/results/03_alerts.ipynb #fbef548d
-def alerts_in(yields: Array, verdicts: Verdicts, fitted: RouteModel) -> list[Alert]:
+# %% ../../nbs/results/03_alerts.ipynb #b982c6fa
+def is_explained(alert: Alert, offsets: Array, expected: Array, fitted: RouteModel) -> bool:
+    """Whether the `expected` offsets account for an alert."""
+    week = slice(max(alert.start, alert.end - WEEK), alert.end)
+    shown = part_shown(expected[week], np.median(offsets[week], axis=0), fitted)
+    left = offsets[week] - expected[week]
+    about_the_unit = alert.trouble == Trouble.NONE or alert.trouble >= Trouble.UNLIKE_HIGH
+    return bool(about_the_unit and shown.mean() >= 1 / 2 and not is_move(left, fitted))
+
+# %% ../../nbs/results/03_alerts.ipynb #05ef21d1
+def without(expected: Array, offsets: Array, fitted: RouteModel) -> Array:
+    """The `offsets` less the `expected` ones, on the days where that makes them smaller."""
+    before, after = np.linalg.norm([offsets, offsets - expected] @ fitted.whitening, axis=2)
+    return np.where((after < before)[:, None], offsets - expected, offsets)
+
+# %% ../../nbs/results/03_alerts.ipynb #6f751ff5
+GROSS = 0.8 * SIZES[-1]
+
+
+def _within(alerts: list[Alert], days: int) -> Array:
+    covered = np.full(days, False)
+    for alert in alerts:
+        covered[alert.start : alert.end] = True
+    return covered
+
+
+def _is_gross(alert: Alert) -> bool:
+    large = abs(alert.offset.sum()) > GROSS or alert.trouble == Trouble.METER_DEAD
+    return alert.trouble < Trouble.UNLIKE_HIGH and large
+
+# %% ../../nbs/results/03_alerts.ipynb #0227623a
+def alerts_in(
+    offsets: Array, verdicts: Verdicts, expected: Array, fitted: RouteModel
+) -> list[Alert]:
     """The alerts in some usable days in time order, earliest first."""
-    offsets = yields - fitted.centers[verdicts.route]
-    alerts = spells_of_trouble(offsets, verdicts)
-    alerts = _with_error(alerts, offsets, verdicts, fitted)
-    alerts = _with_move(alerts, offsets, verdicts, fitted)
+    days = len(offsets)
+    trouble = verdicts.trouble
+    aside = days_set_aside(offsets, verdicts)
+    alerts = list(filter(_is_gross, aside))
+    gross = _within(alerts, days)
+    unexpected = np.where(gross[:, None], 0, without(expected, offsets, fitted))
+    alerts += meter_errors(unexpected, ~is_off_route(trouble), fitted)
+    metered = ~_within(alerts, days) & ((trouble == 0) | (trouble >= Trouble.UNLIKE_HIGH))
+    alerts += moves(offsets, trouble, np.flatnonzero(metered), fitted)
+    told = _within(alerts, days)
+    alerts += [alert for alert in aside if not told[alert.start : alert.end].any()]
     return sorted(alerts, key=lambda alert: alert.start)
