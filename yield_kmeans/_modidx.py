@@ -726,7 +726,6 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                     'yield_kmeans/read/dates.py'),
                                          'yield_kmeans.read.dates._fields': ('read/dates.html#_fields', 'yield_kmeans/read/dates.py'),
                                          'yield_kmeans.read.dates._in_utc': ('read/dates.html#_in_utc', 'yield_kmeans/read/dates.py'),
-                                         'yield_kmeans.read.dates._parse': ('read/dates.html#_parse', 'yield_kmeans/read/dates.py'),
                                          'yield_kmeans.read.dates._read_clocks': ( 'read/dates.html#_read_clocks',
                                                                                    'yield_kmeans/read/dates.py'),
                                          'yield_kmeans.read.dates._read_dates': ( 'read/dates.html#_read_dates',

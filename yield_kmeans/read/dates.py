@@ -50,34 +50,36 @@ def _fields(text: str) -> str:
     fields = re.findall(r"\d+|[^\W\d]+", spaced)
     return " ".join(_MONTH.get(field, field) for field in fields if not _FILLER.fullmatch(field))
 
-# %% ../../nbs/read/03_dates.ipynb #d727a374
+# %% ../../nbs/read/03_dates.ipynb #ee2c334a
 ORDERS = {"dmy": ["%d %m %Y", "%d %m %y"], "mdy": ["%m %d %Y", "%m %d %y"], "ymd": ["%y %m %d"]}
-DAY_FORMS = ["%Y %m %d", "%Y m%m %d", "%d m%m %Y", "m%m %d %Y", "%d m%m %y", "m%m %d %y", "%Y d %j"]
+DAY_FORMS = ["%Y %m %d", "%Y m%m %d", "%d m%m %Y", "m%m %d %Y", "%d m%m %y", "m%m %d %y"]
+DAY_FORMS += ["%Y d %j", "%Y d %d m%m", "%Y d m%m %d"]  # a year and a day from two columns
 MONTH_FORMS = ["%Y %m", "%Y m%m", "%m %Y", "m%m %Y", "m%m %y"]
-_DIGITS = {"%Y": r"\d{4}", "%y": r"\d\d", "%m": r"\d\d?", "%d": r"\d\d?", "%j": r"\d{1,3}"}
+_DIGITS = {"%Y": "9999", "%y": "99", "%m": "99?", "%d": "99?", "%j": "9{1,3}"}
 
 
 def in_calendar(times: Array) -> Array:
     """Which times are there, and between the years 1800 and 2200."""
     return np.asarray((times >= np.datetime64("1800")) & (times < np.datetime64("2201")))
 
-
-def _parse(fields: Text, forms: list[str]) -> Array:
-    days = np.full(len(fields), "NaT", "M8[us]")
-    for form in forms:
-        shape = re.sub("%.", lambda code: _DIGITS[code[0]], form)
-        if (fits := matches(fields, f"^{shape}$")).any():
-            texts = fields.filter(fits).to_pylist()
-            days[fits] = pd.to_datetime(texts, format=form, errors="coerce")
-    return np.where(in_calendar(days), days, np.datetime64("NaT", "us"))
-
-
+# %% ../../nbs/read/03_dates.ipynb #9d2eb4a5
 def readings_of(texts: Text) -> dict[str, Array]:
     """Each text's date, or NaT, in each of the `ORDERS`, and as a month and as a year."""
-    fields = pa.array([_fields(text) for text in texts.to_pylist()], pa.string())
-    certain = _parse(fields, DAY_FORMS)
-    readings = {order: np.fmin(certain, _parse(fields, forms)) for order, forms in ORDERS.items()}
-    return readings | {"month": _parse(fields, MONTH_FORMS), "year": _parse(fields, ["%Y"])}
+    fields = np.array([_fields(text) for text in texts.to_pylist()], object)
+    nines = str.maketrans("012345678", "9" * 9)
+    which, shapes = pd.factorize(np.array([text.translate(nines) for text in fields], object))
+
+    def parse(forms: list[str]) -> Array:
+        days = np.full(len(fields), "NaT", "M8[us]")
+        for form in forms:
+            pattern = re.compile(re.sub("%.", lambda code: _DIGITS[code[0]], form))
+            if (fits := np.array(list(map(pattern.fullmatch, shapes)), bool)[which]).any():
+                days[fits] = pd.to_datetime(fields[fits], format=form, errors="coerce")
+        return np.where(in_calendar(days), days, np.datetime64("NaT", "us"))
+
+    certain = parse(DAY_FORMS)
+    readings = {order: np.fmin(certain, parse(forms)) for order, forms in ORDERS.items()}
+    return readings | {"month": parse(MONTH_FORMS), "year": parse(["%Y"])}
 
 # %% ../../nbs/read/03_dates.ipynb #fa72e4ec
 def _rivals(readings: dict[str, Array]) -> list[str]:

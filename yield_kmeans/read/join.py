@@ -173,7 +173,7 @@ def _tall(body: Body, tag: str, value: str, reading: Reading) -> Tables:
     reading.notes.append(f"Made a column of {value!r} for each {tag!r}.")
     return pieces
 
-# %% ../../nbs/read/06_join.ipynb #1d400663
+# %% ../../nbs/read/06_join.ipynb #3327b2fe
 def pieces_of(body: Body, reading: Reading) -> Tables:
     """The readings of a body, as one table or as one for each tag."""
     marks = find_marks(body)
@@ -182,7 +182,8 @@ def pieces_of(body: Body, reading: Reading) -> Tables:
     labels = [name for name in filled if name not in names + marks]
     tall = _find_tall(body, [name for name in names if name not in marks], labels, reading)
     for name in tall:
-        if name in body.clock or np.mean(kinds_of(body.head[name].to_numpy()) == "d") > 0.5:
+        no_values = name == tall[1] and name not in names
+        if name in body.clock or (no_values and "d" in kinds_of(body.head[name].to_numpy())):
             raise ask(f"Column {name!r} holds dates: choose another with", tag=None, value=None)
     body = drop_bad(body, marks, bool(tall), reading)
     names = [name for name in names if name in body.values]
@@ -211,14 +212,16 @@ def _end_to_end(parts: Tables) -> pd.DataFrame:
         raise ValueError(f"{cause}: leave one out, or remove the rows that overlap.")
     return first
 
-# %% ../../nbs/read/06_join.ipynb #dc94bfee
+# %% ../../nbs/read/06_join.ipynb #330f2c39
 def _by_reading(pieces: Tables) -> Tables:
     if any(list(piece) != list(pieces[0]) for piece in pieces):
         pieces = [piece[[name]] for piece in pieces for name in piece]
     parts: dict[tuple[str, ...], Tables] = {}
     for piece in pieces:
         parts.setdefault(tuple(piece), []).append(piece)
-    return [_end_to_end(same) if same[1:] else same[0] for same in parts.values()]
+    tables = [_end_to_end(same) if same[1:] else same[0] for same in parts.values()]
+    in_step = tables[1:] and all(table.index.equals(tables[0].index) for table in tables)
+    return [pd.concat(tables, axis=1)] if in_step else tables
 
 # %% ../../nbs/read/06_join.ipynb #68bb432e
 SCAN = 1 / 20  # of the interval between readings: stamps this close are one time
@@ -249,10 +252,8 @@ def _on_schedule(stamps: list[Array]) -> list[Array]:
         moved.append(rows if pd.Index(rows).is_unique else own)
     return moved
 
-# %% ../../nbs/read/06_join.ipynb #f3990bbe
+# %% ../../nbs/read/06_join.ipynb #c025a50e
 def _side_by_side(columns: Tables) -> pd.DataFrame:
-    if all(column.index.equals(columns[0].index) for column in columns):
-        return pd.concat(columns, axis=1)
     stamps = np.concatenate(_on_schedule(_scans(columns)))
     turns = np.concatenate([_turns(column.index) for column in columns])
     moments, times = pd.factorize(stamps, sort=True)
@@ -292,15 +293,16 @@ def _interval(times: pd.Index, period: pd.Timedelta) -> float | None:
     most = regular.sum() > max(1, len(steps) / 2)
     return usual if most and spans[regular].sum() > COVER * spans.sum() else None
 
-# %% ../../nbs/read/06_join.ipynb #68656682
+# %% ../../nbs/read/06_join.ipynb #cb931e32
 def _periods_of(times: pd.DatetimeIndex, period: pd.Timedelta) -> pd.DatetimeIndex:
     """The start of the period that each of some ordered times belongs to."""
     starts = times.floor(period)
     if starts.is_unique:
         return starts
-    nearest = times.round(period)
-    if nearest.is_unique and abs(times - nearest).max() < SCAN * period:
-        return nearest
+    if times[:HEAD].round(period).is_unique:  # a quick look first, since most tables fail it
+        nearest = times.round(period)
+        if nearest.is_unique and abs(times - nearest).max() < SCAN * period:
+            return nearest
     step = times[1] - times[0]
     by_ends = times[-1] == starts[-1] and times[0] - step == starts[0]
     return (times - step).floor(period) if by_ends and step < pd.Timedelta(days=1) else starts

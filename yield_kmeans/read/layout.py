@@ -222,7 +222,7 @@ def typed_body(table: pd.DataFrame, reading: Reading) -> Body:
     units = np.array([stated.get(name) for name in table.columns], object)
     return _named_body(table.set_axis(pd.RangeIndex(2, len(table) + 2)), header, units, reading)
 
-# %% ../../nbs/read/04_layout.ipynb #b70d4c00
+# %% ../../nbs/read/04_layout.ipynb #b66962dd
 NAMES = {
     "date": r"((?!.*to date).* )?(date|datum|fecha|дата)|.*日期|data|date.?time|t(ime)?.?stamp|(time )?period",
     "clock": "time|zeit|uhrzeit|heure|hora|ora|tijd|时间|время",
@@ -236,8 +236,8 @@ NAMES = {
     "shift": r".*(shift|schicht|turno|crew|team|batch|sample|hour|period|班|смена).*",
 }
 MARK = re.compile(
-    r"(q?status|quality|qualitat|integrity|validity|questionable|flags?|confidence|\bgute|gultig"
-    r"|(is ?|percent ?|pct ?|% ?|\b)(valid|good|bad|invalid|suspect|error)"
+    r"(q?status|quality|qualitat|integrity|validit(y|at)|questionable|flags?|confidence|\bgute|gultig"
+    r"|(is ?|percent ?|pct ?|% ?|\b)(valid|good|bad|invalid|suspect|error|fault)"
     r"|状态码?|质量[码戳]?|(?<=\w\W)q|^q)( ?code)?\b"
 )
 
@@ -319,15 +319,20 @@ def find_time(body: Body, outline: dict[str, str], reading: Reading) -> str | No
             raise ask(f"{cause}: if one of them fits whole rows, name it with", time=None)
     return dated[0]
 
-# %% ../../nbs/read/04_layout.ipynb #61a1fdf3
+# %% ../../nbs/read/04_layout.ipynb #38729146
+_DAY = re.compile(r"\d{1,3}|\d\d?\W+[^\W\d]+\.?|[^\W\d]+\W+\d\d?")  # 61, 1-Mar or Mar 1
+
+
 def _whole_dates(body: Body, name: str) -> tuple[list[str], pd.Series]:
     """The columns that make up the date with column `name`, and those dates."""
     months = named(body, "month")[:1]
-    days = [day for day in named(body, "day") if body.head[day].iloc[0].isdecimal()][:1]
+    tags = named(body, "tag") if named(body, "value") and not months else []  # a day in German
+    days = [day for day in named(body, "day", "date") if _DAY.fullmatch(body.head[day][0])]
+    days = [day for day in days if day not in tags][:1]
     if name not in named(body, "year") or not months + days:
         return [name], body.cells[name]
     fields = [text_of(body.cells[part]) for part in [name, *months, *days]]
-    dates = pc.binary_join_element_wise(*fields, "-" if months else " d")
+    dates = pc.binary_join_element_wise(*fields, "-" if months else " d ")
     return [name, *months, *days], pd.Series(pd.arrays.ArrowExtensionArray(dates))
 
 # %% ../../nbs/read/04_layout.ipynb #247a9104

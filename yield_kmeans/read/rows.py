@@ -213,7 +213,7 @@ def find_marks(body: Body) -> list[str]:
 
     return [name for name in body.values if MARK.search(words_of(name)) and is_mark(name)]
 
-# %% ../../nbs/read/05_rows.ipynb #155eb5ff
+# %% ../../nbs/read/05_rows.ipynb #2bd39d81
 _GOOD = r"good|^g$|valid|gultig|\b(ok|okay|gut|bon|bonne)(?![a-z])|良好|好"
 _BAD = (
     r"bad|uncertain|question|invalid|suspect|\b(is)?err|\bfault|fail|stale|time.?out"
@@ -226,7 +226,7 @@ def _said(words: str) -> float:
     bad = re.search(_BAD, words) and not words.startswith("good")
     if not (bad or re.search(_GOOD, words)):
         return np.nan
-    negated = re.search(rf"\b(no|not|nicht)[ _]?({_GOOD}|{_BAD})|^[无不]", words)
+    negated = re.search(rf"\b(no|not|nicht|sans|sem|sin)[ _]?({_GOOD}|{_BAD})|^[无不]", words)
     return float(bool(bad) == bool(negated))
 
 # %% ../../nbs/read/05_rows.ipynb #699f3b58
@@ -313,11 +313,11 @@ def _bad_rows(body: Body, subjects: dict[str, list[str]], tall: bool, reading: R
         bad |= zip(marks, np.split(condemned, len(marks)), strict=True)
     return bad
 
-# %% ../../nbs/read/05_rows.ipynb #a0d2846e
+# %% ../../nbs/read/05_rows.ipynb #cedaa1ac
 def drop_bad(body: Body, marks: list[str], tall: bool, reading: Reading) -> Body:
     """The body without the readings that are marked bad, and without those marks."""
     subjects = {m: names for m in marks if (names := _subjects(m, marks, list(body.values), tall))}
-    if not subjects or reading.chosen("quality") == ["none"]:
+    if not subjects or "none" in map(fold, reading.chosen("quality", [])):
         return body
     cells = dict(body.cells.items())
     values = dict(body.values.items())
