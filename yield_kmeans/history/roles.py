@@ -135,7 +135,7 @@ class Columns:
         """The ordinary days, with zeros for gaps in the columns that are no flows."""
         return np.nan_to_num(self.values[ordinary(self.values[:, self.signs != 0])])
 
-# %% ../../nbs/history/03_roles.ipynb #274899a4
+# %% ../../nbs/history/03_roles.ipynb #20996ce3
 FEW_DAYS = 20  # under this, a scatter says nothing
 LEAST = 0.1  # of its usual size, or of the feed; a flow under this is idle, or in another unit
 
@@ -156,23 +156,26 @@ def ordinary(values: Array) -> Array:
     complete = np.isfinite(values).all(axis=1)
     usual = quantiles(np.nan_to_num(values), 0.75)[0]
     relative = values[:, usual > 0] / usual[usual > 0]
-    running = np.mean(relative > LEAST, axis=1) >= 0.5
+    running = np.sum(relative > LEAST, axis=1) >= relative.shape[1] / 2
     sound = complete & running & ((relative > -0.5) & (relative < 20)).all(axis=1)
     return np.asarray(sound if sound.any() else complete | ~complete.any())
 
-# %% ../../nbs/history/03_roles.ipynb #2b9149af
+# %% ../../nbs/history/03_roles.ipynb #dc421082
 def drop_labels(columns: Columns, rows: int) -> None:
     """Leave out the labels and the constants of a table with so many rows."""
-    low, high, different = pd.DataFrame(columns.values).agg(["min", "max", "nunique"]).to_numpy()
-    whole = (np.nan_to_num(columns.values) % 1 == 0).all(axis=0)
-    counts = (different == len(columns.values)) & (high - low < rows)
+    values = np.sort(columns.values, axis=0)
+    low = np.fmin.reduce(values)
+    high = np.fmax.reduce(values)
+    different = 1 + np.sum(np.diff(values, axis=0) > 0, axis=0)
+    whole = (np.nan_to_num(values) % 1 == 0).all(axis=0)
+    counts = (different == len(values)) & (high - low < rows)
     years = (low >= 1900) & (high <= 2100) & (different == high - low + 1) & (different < rows / 3)
-    codes = np.isin(low, [0, 1]) & (high <= 12) & (whole.mean() <= 0.5)
+    codes = np.isin(low, [0, 1]) & (high <= np.maximum(different, 12)) & (whole.mean() <= 0.5)
     stream = columns.named(_STREAM) | columns.measured_in(*AMOUNTS)
+    labels = whole & ~stream & (counts | years | codes)
     only_feed = (columns.signs < 0) & (np.sum(columns.signs < 0) == 1)
-    constant = (low == high) & ~only_feed & ~(stream & (high == 0))
-    if rows >= FEW_DAYS / 2:
-        columns.leave_out(constant | (whole & (counts | years | codes) & ~stream), LABEL)
+    steady = only_feed | columns.named(f"({_PRODUCT})$") | (stream & (high == 0))
+    columns.leave_out((labels | (low == high) & ~steady) & (len(values) >= FEW_DAYS / 2), LABEL)
 
 # %% ../../nbs/history/03_roles.ipynb #82812c72
 _VERSION = r"\b(measured|metered|raw$|actual|reconciled|corrected|mass|vol(ume)?|yields?)\b"
@@ -326,15 +329,16 @@ def doubt_flows(columns: Columns) -> None:
     if -1 not in signs and not trusted[signs > 0].any() and _unrelated(days[:, signs > 0]):
         columns.doubt(signs > 0, OUTPUT, "do not move together, as one unit's outputs would")
 
-# %% ../../nbs/history/03_roles.ipynb #ec1e1b41
+# %% ../../nbs/history/03_roles.ipynb #95a69b19
 def doubt_balance(columns: Columns, whole: float | None, most: float) -> None:
     """Doubt a column, if another role for it closes the balance. `most` is the highest sound level."""
     days = columns.days()
     balance = balance_of(days, columns.signs, whole)
     movable = columns.free & (columns.roles != LABEL) & ~balance.closes
     excess = (balance.level > most) & ~columns.named(f"({_PRODUCT})$")
+    excess |= (balance.level < 2 / 3) & (columns.signs < 0)  # a feed that is metered twice
     tries = []
-    for role in [DOUBTED, *columns.open]:
+    for role in [DOUBTED, *columns.open] if movable.any() else []:
         rival = balance_of(days, _each_as({FEED: -1, OUTPUT: 1}.get(role, 0), columns.signs), whole)
         steadier = (rival.scatter < 0.7 * balance.scatter) & (len(days) >= FEW_DAYS)
         better = movable & rival.closes & (steadier | excess)

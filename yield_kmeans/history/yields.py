@@ -213,7 +213,7 @@ def _conversion(columns: Columns, densities: dict[Any, float], *roles: str) -> C
     places = [place for role in roles for place in np.flatnonzero(columns.roles == role)]
     return conversion({columns.names[place]: columns.units[place] for place in places}, densities)
 
-# %% ../../nbs/history/04_yields.ipynb #acd525fa
+# %% ../../nbs/history/04_yields.ipynb #6ca43e36
 def _drop_counters(columns: Columns, order: Array, dated: bool) -> None:
     """Leave out a flow that only climbs, and refuse a table of them."""
     steps = np.sign(np.nan_to_num(np.diff(columns.values[order], axis=0))) * (columns.signs != 0)
@@ -222,7 +222,8 @@ def _drop_counters(columns: Columns, order: Array, dated: bool) -> None:
         problem = f"{listing(columns.among(climbs), 3)} only ever climb, like running totals. "
         advice = "Give daily amounts, as `table.diff()` does, or if they are daily amounts, "
         raise Question(problem, advice, Option("units", "amounts"), ".")
-    columns.leave_out(climbs & dated, LABEL)
+    rising_feed = (columns.signs < 0) & balance_of(columns.days(), columns.signs).closes
+    columns.leave_out(climbs & dated & ~rising_feed, LABEL)
 
 # %% ../../nbs/history/04_yields.ipynb #508eb3ca
 TRACE = 0.002  # of the feed; outputs that the user picked may be as small as this
@@ -264,7 +265,7 @@ def _blanks(columns: Columns, order: Array, given: Any, like: Basis | None) -> d
         columns.answer["blanks"] = "zero"
     return meanings
 
-# %% ../../nbs/history/04_yields.ipynb #f391cce0
+# %% ../../nbs/history/04_yields.ipynb #f5953590
 def _settle(columns: Columns, units: str | None, flows: Conversion, like: Basis | None) -> str:
     """What the outputs are in, with any doubts recorded."""
     if 1 not in columns.signs:
@@ -272,8 +273,9 @@ def _settle(columns: Columns, units: str | None, flows: Conversion, like: Basis 
     doubt_names(columns)
     gaps = np.isnan(columns.values) & (columns.signs != 0)
     if gaps.any(axis=1).mean() > 0.95:
-        worst = f"Few rows are complete: leave out {columns.names[gaps.sum(axis=0).argmax()]!r}"
-        raise Question(worst, ", or read the file with ", Option("resample", "D"), ".")
+        worst = listing(columns.among(gaps.sum(axis=0) > gaps.sum(axis=0).max() / 2))
+        problem = f"Few rows are complete. Leave out {worst}, or read the file with "
+        raise Question(problem, Option("resample", "D"), " if the meters take turns.")
     drop_totals(columns)
     scale = units or scale_of(columns, like.units if like else None)
     if not scale:
@@ -311,7 +313,7 @@ def _basis(columns: Columns, units: str, densities: dict[Any, float], *rest: Any
     named = units, feeds, outputs, conditions
     return Basis(*named, measures, densities, factors, unit, flows.no_mass, *rest)
 
-# %% ../../nbs/history/04_yields.ipynb #1d99ff40
+# %% ../../nbs/history/04_yields.ipynb #dfe31170
 @np.errstate(all="ignore")
 def choose_basis(
     table: pd.DataFrame,
@@ -354,7 +356,8 @@ def choose_basis(
 
     basis = _basis(columns, scale, densities, reading.usual | reading.found, meanings)
     rough = [Message("The yields are only roughly fractions by mass. ", flows.no_mass or "")]
-    notes = rough if flows.mixed else _level(columns, scale, LEAST, SWELL)
+    most = SWELL if flows.no_mass else 1 + CLOSE
+    notes = rough if flows.mixed else _level(columns, scale, LEAST, most)
     return basis, notes + _notes(columns, table, quiet=outputs is not None)
 
 # %% ../../nbs/history/04_yields.ipynb #8cda5993
