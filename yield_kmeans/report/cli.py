@@ -166,12 +166,13 @@ def _files(context: click.Context, argument: click.Parameter, names: Sequence[st
         sys.stdin.buffer if path == "-" else existing(path, argument, context) for path in paths
     ]
 
-# %% ../../nbs/report/05_cli.ipynb #3591fe16
+# %% ../../nbs/report/05_cli.ipynb #706fbcad
 def _parsed(parse: Callable[[Sequence[str]], Any], form: str) -> dict[str, Any]:
     """The settings of a flag that can be repeated, and whose texts go through `parse`."""
     return {"multiple": True, "metavar": form, "callback": lambda _, __, texts: parse(texts)}
 
 
+_CODES = _parsed(lambda texts: _split(",".join(texts)) or None, "CODES")
 _READING = [
     click.argument("files", nargs=-1, required=True, callback=_files),
     click.option("--sheet", help="A workbook's sheet, by name or number."),
@@ -181,6 +182,7 @@ _READING = [
     click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
     click.option("--tag", help="A tall table's column of names, or 'none'."),
     click.option("--value", help="A tall table's column of numbers."),
+    click.option("--quality", **_CODES, help="The quality codes that mean good, or 'none'."),
     click.option("--encoding", help="A text file's encoding, such as cp1250."),
     click.option("--where", **_parsed(_labels_in, "COLUMN=LABELS"), help="The rows to keep."),
     click.option("--resample", metavar="PERIOD", help="A period to average over, such as D."),
@@ -213,7 +215,7 @@ def demo(out: Path) -> None:
     _show(routes)
     _report(routes, out, "Production routes of a simulated cracker")
 
-# %% ../../nbs/report/05_cli.ipynb #e6b2853e
+# %% ../../nbs/report/05_cli.ipynb #3f768d99
 _NUMBERS = _parsed(_numbers_in, "COLUMN=NUMBER")
 _UNITS = click.Choice(["fractions", "percent", "amounts"])
 _FITTING = [
@@ -224,6 +226,8 @@ _FITTING = [
     click.option("--conditions", multiple=True, help="The columns to fit shifts for, or 'none'."),
     click.option("--units", type=_UNITS, help="What the outputs are in."),
     click.option("--densities", **_NUMBERS, help="Tonnes per volume."),
+    click.option("--blanks", type=click.Choice(["zero", "missing"]), help="What a blank flow is."),
+    click.option("--corrections", type=_FILE, help="Periods to overrule, as in campaigns.csv."),
     click.option("--known", type=_FILE, help="An operations log: start, end and route."),
     click.option("--method", type=click.Choice(["flat", "hierarchical"]), default="flat"),
     click.option("--like", type=_FILE, help="An earlier routes.json, whose names are kept."),
@@ -232,11 +236,11 @@ _FITTING = [
     click.option("--title", help="The report's title."),
 ]
 
-# %% ../../nbs/report/05_cli.ipynb #1bb7a25d
+# %% ../../nbs/report/05_cli.ipynb #bcc6ecb8
 def _find(files: list[Any], options: dict[str, Any]) -> Any:
     from yield_kmeans.report.summary import progress
 
-    finding = ["k", "units", "densities", "known", "method", "like"]
+    finding = ["k", "units", "densities", "blanks", "corrections", "known", "method", "like"]
     given = {name: options.pop(name) for name in finding}
     lists = {name: options.pop(name) for name in ("feeds", "outputs", "conditions")}
     with progress(files[0], steps=1) as start:
@@ -273,34 +277,52 @@ def _new_days(path: Path, files: list[Any], reading: dict[str, Any]) -> tuple[An
         click.echo(_for_a_shell(note), err=True)
     return routes, table
 
-# %% ../../nbs/report/05_cli.ipynb #024fa148
+# %% ../../nbs/report/05_cli.ipynb #5badf2ed
 @commands.command()
 @click.argument("routes", type=_FILE)
 @_with(_READING)
 def predict(routes: Path, files: list[Any], **reading: Any) -> None:
     """Label the days in FILES with the saved ROUTES, as CSV on standard output."""
+    from yield_kmeans.history.table import times_of
     from yield_kmeans.report.summary import write_csv
+    from yield_kmeans.results.check import short_file_note
 
     saved, table = _new_days(routes, files, reading)
+    if note := short_file_note(times_of(table), saved.fitted):
+        click.echo(note, err=True)
     labelled = saved.predict(table).round({"distance": 6, "margin": 6})
     write_csv(labelled, sys.stdout.buffer, for_excel=False)
     sys.stdout.flush()
 
-# %% ../../nbs/report/05_cli.ipynb #7a645899
+# %% ../../nbs/report/05_cli.ipynb #56e8a23e
+def _checked(routes: Any, table: Any, beside: Path, model: Path | None, max_age: Any) -> Any:
+    if model or not beside.is_file():
+        return routes.check(table, model, max_age)
+    try:
+        return routes.check(table, beside, max_age)
+    except ValueError as error:
+        standing = routes.check(table, None, max_age)
+        click.echo(f"{beside} was not used. {_complaint(error)}", err=True)
+        return standing
+
+# %% ../../nbs/report/05_cli.ipynb #8a51cc5f
 ALERT = 3
 
 
 @commands.command()
 @click.argument("routes", type=_FILE)
+@click.option("--model", type=_FILE, help="A saved model. By default, model.json beside ROUTES.")
+@click.option("--max-age", type=float, metavar="DAYS", help="Alert if the last row is older.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, for a script.")
 @click.option("--plot", type=_Path(dir_okay=False, path_type=Path), help="Save the plot here.")
 @_with(_READING)
-def check(routes: Path, files: list[Any], as_json: bool, plot: Path | None, **reading: Any) -> None:
-    """Say where the unit stands at the end of FILES. Exits with 3 on an alert."""
+def check(routes: Path, files: list[Any], as_json: bool, plot: Path | None, **options: Any) -> None:
+    """Say where the unit stands at the end of FILES. Exits with 3 on a live alert."""
     if plot and plot.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise click.UsageError("--plot takes a file name that ends in .png, .svg or .pdf.")
-    saved, table = _new_days(routes, files, reading)
-    standing = saved.check(table)
+    checking = {name: options.pop(name) for name in ("model", "max_age")}
+    saved, table = _new_days(routes, files, options)
+    standing = _checked(saved, table, routes.with_name("model.json"), **checking)
     if as_json:
         click.echo(standing.to_json())
     else:
@@ -309,4 +331,4 @@ def check(routes: Path, files: list[Any], as_json: bool, plot: Path | None, **re
         from yield_kmeans.report.plots import OFF_SCREEN
 
         standing.plot(OFF_SCREEN).figure.savefig(plot, dpi=150)
-    sys.exit(ALERT if len(standing.alerts) else 0)
+    sys.exit(ALERT if standing.live else 0)

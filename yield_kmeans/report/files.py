@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['FILES', 'write_report']
 
-# %% ../../nbs/report/04_files.ipynb #74dd562e
+# %% ../../nbs/report/04_files.ipynb #ddff7e67
 import io
 import math
 import re
@@ -22,13 +22,14 @@ import pandas as pd
 import xlsxwriter
 from pandas.api.types import is_datetime64_any_dtype, is_float_dtype, is_numeric_dtype
 
-from ..common import FilePath, Option, counted, listing, worded
+from ..common import FilePath, Message, Option, counted, listing, worded
 from ..history.table import time_order, times_of
 from ..model.fit import fit_yield_model
 from ..model.result import UNDETERMINED, YieldModel, backtest_words, decimals_for
 from .page import MOST_ROWS, in_words, page, with_unit
 from .summary import Summary, printable, progress, write_csv
 from ..results.routes import Routes
+from ..results.tables import SET_ASIDE
 from ..saving import check_not_input, replacing
 
 # %% ../../nbs/report/04_files.ipynb #164cebd5
@@ -92,7 +93,7 @@ def _route_labels(book: Any, sheet: Any, model: YieldModel, route: int) -> None:
     sheet.set_row(4, 15 * math.ceil(_width(model.feeds + model.conditions) / 30))
     sheet.freeze_panes(7, 1)
 
-# %% ../../nbs/report/04_files.ipynb #3a277b4f
+# %% ../../nbs/report/04_files.ipynb #06529ac0
 def _route_sheet(book: Any, sheet: Any, model: YieldModel, route: int) -> None:
     _route_labels(book, sheet, model, route)
     name = model.names[route]
@@ -103,7 +104,7 @@ def _route_sheet(book: Any, sheet: Any, model: YieldModel, route: int) -> None:
             _vector(book, sheet, left, ["Base yields", str(term)], rows, 2)
             continue
         decimals = max(decimals_for(rows["estimate"].to_numpy()), 1)
-        _vector(book, sheet, left, ["Shift per unit of", str(term)], rows, decimals)
+        _vector(book, sheet, left, [f"Shift {model.per(term)} of", str(term)], rows, decimals)
         style = book.add_format({"left": 1, "num_format": "0.0###"})
         _write(sheet, 8 + len(rows), left, model.base.loc[name][term], style)
 
@@ -135,12 +136,18 @@ def _table_sheet(book: Any, sheet: Any, table: pd.DataFrame, fractions: Sequence
     sheet.freeze_panes(1, 1)
     sheet.repeat_rows(0)
 
-# %% ../../nbs/report/04_files.ipynb #2c05e359
+# %% ../../nbs/report/04_files.ipynb #5b51a0e4
+def _campaigns(routes: Routes) -> pd.DataFrame:
+    campaigns = routes.campaigns.astype({"length": "Int64"}).set_index("route")
+    excluded = routes.corrections.set_index("route").loc[lambda rows: rows.index == SET_ASIDE]
+    return pd.concat([campaigns, excluded]).sort_values("start") if len(excluded) else campaigns
+
+# %% ../../nbs/report/04_files.ipynb #6f40d9ce
 def _tables(routes: Routes) -> dict[str, pd.DataFrame]:
     tables = {"profiles": routes.profiles}
     if not routes.conditions.empty:
         tables["conditions"] = routes.conditions
-    tables["campaigns"] = routes.campaigns.set_index("route")
+    tables["campaigns"] = _campaigns(routes)
     tables["episodes"] = routes.episodes.set_index("start")
     if isinstance(times_of(routes.history.table), pd.DatetimeIndex):
         tables["accounts"] = routes.accounts("MS")
@@ -195,21 +202,19 @@ def _workbook(routes: Routes, model: YieldModel | None, tables: Any, no_model: l
             sheet.fit_to_pages(1, 0)
     return packed.getvalue()
 
-# %% ../../nbs/report/04_files.ipynb #a73b9ffd
-def _model_for(routes: Routes, options: dict[str, Any]) -> tuple[YieldModel | None, list[str]]:
+# %% ../../nbs/report/04_files.ipynb #b46b0103
+def _model_for(routes: Routes, options: dict[str, Any]) -> YieldModel | Summary | None:
     """The model, or else why there is none."""
     given = {name: value for name, value in options.items() if value is not None}
     if not routes.basis.feeds and not given:
-        return None, []
+        return None
     try:
-        return fit_yield_model(routes.history.table, routes, **given), []
+        return fit_yield_model(routes.history.table, routes, **given)
     except ValueError as error:
-        why = getattr(error, "message", str(error))
-        if any(
-            isinstance(part, Option) and part.name in given for part in getattr(why, "parts", [])
-        ):
+        why = Message(getattr(error, "message", str(error)))
+        if any(isinstance(part, Option) and part.name in given for part in why.parts):
             raise
-        return None, ["There is no yield model.", why]
+        return Summary("There is no yield model.", [why])
 
 # %% ../../nbs/report/04_files.ipynb #b8d7dfa1
 def _model_tables(model: YieldModel) -> dict[str, pd.DataFrame]:
@@ -250,10 +255,10 @@ def _to_replace(folder: Path, files: list[str]) -> list[str]:
     had_model = {"routes.json", "model.json"} <= present
     return sorted({*files, *["model.json", "model.csv"] * had_model})
 
-# %% ../../nbs/report/04_files.ipynb #2894bad6
-def _fill(
-    folder: Path, title: str, routes: Routes, model: YieldModel | None, no_model: Any
-) -> None:
+# %% ../../nbs/report/04_files.ipynb #42d27e69
+def _fill(folder: Path, title: str, routes: Routes, outcome: YieldModel | Summary | None) -> None:
+    model = outcome if isinstance(outcome, YieldModel) else None
+    no_model = [outcome.title, *outcome.parts] if isinstance(outcome, Summary) else []
     tables = _tables(routes)
     plain = tables | (_model_tables(model) if model else {})
     saved: dict[str, Any] = {"routes.json": routes} | ({"model.json": model} if model else {})
@@ -270,9 +275,9 @@ def _fill(
         (drafts / "report.xlsx").write_bytes(_workbook(routes, model, tables, no_model))
         start("drawing")
         listed = [f"{name}: {FILES[name]}" for name in files]
-        (drafts / "report.html").write_text(page(title, routes, model, no_model, listed), "utf-8")
+        (drafts / "report.html").write_text(page(title, routes, outcome, listed), "utf-8")
 
-# %% ../../nbs/report/04_files.ipynb #0d0fa04a
+# %% ../../nbs/report/04_files.ipynb #c331690d
 def write_report(
     routes: Routes,
     folder: FilePath,
@@ -287,7 +292,7 @@ def write_report(
     The files are ``report.html``, to mail and print; ``report.xlsx``, the planner's workbook;
     ``routes.json`` and ``model.json``, to open later; ``assignments.csv``, ``profiles.csv``,
     ``campaigns.csv``, ``episodes.csv``, ``conditions.csv`` and ``accounts.csv``, the tables of
-    those names in `Routes`; and ``model.csv`` and ``intervals.csv``, the model's ``table()`` and
+    those names in `Routes` (the campaigns with any periods that corrections set aside); and ``model.csv`` and ``intervals.csv``, the model's ``table()`` and
     ``intervals``. The model's files need feeds and masses, and the accounts need dates. In the CSV
     files, text that a spreadsheet would take for a formula has an apostrophe in front.
 
@@ -325,6 +330,6 @@ def write_report(
     _check_folder(folder, routes)
     source = routes.history.source
     title = title or "Production routes" + (f" in {source.name}" if source else "")
-    model, no_model = _model_for(routes, {"conditions": conditions, "since": since, "base": base})
-    _fill(folder, title, routes, model, no_model)
-    return Summary(no_model[0], [no_model[1]]) if no_model else model
+    model = _model_for(routes, {"conditions": conditions, "since": since, "base": base})
+    _fill(folder, title, routes, model)
+    return model

@@ -6,14 +6,14 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['MOST_ROWS', 'IN_VIEW', 'SHUTDOWN', 'RAMP', 'in_words', 'with_unit', 'page']
+__all__ = ['MOST_ROWS', 'IN_VIEW', 'in_words', 'with_unit', 'page']
 
-# %% ../../nbs/report/03_page.ipynb #e56406ca
+# %% ../../nbs/report/03_page.ipynb #05b89418
 import base64
 import io
 import re
 import warnings
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import partial
 from html import escape
 from typing import Any
@@ -25,15 +25,13 @@ from ..common import Option, counted, when, worded
 from ..history.table import times_of
 from ..model.result import UNDETERMINED, YieldModel, backtest_words, decimals_for
 from .plots import OFF_SCREEN
-from .summary import printable, short_names, shortened
+from .summary import Summary, printable, short_names, shortened
+from ..results.predict import Kind
 from ..results.routes import Routes
+from ..results.thresholds import contrasts, threshold_sentences
 
-# %% ../../nbs/report/03_page.ipynb #478ec0e0
+# %% ../../nbs/report/03_page.ipynb #cbbc67ed
 def _plain(value: Any) -> str:
-    if isinstance(value, list | dict):
-        return (
-            ", ".join(map(_plain, value.values() if isinstance(value, dict) else value)) or "none"
-        )
     if pd.isna(value):
         return "–"
     if isinstance(value, float):
@@ -46,11 +44,12 @@ def _plain(value: Any) -> str:
 def _percent(fractions: pd.DataFrame, decimals: int = 1) -> pd.DataFrame:
     return fractions.map(lambda part: f"{100 * part:z.{decimals}f}" if np.isfinite(part) else "–")
 
-# %% ../../nbs/report/03_page.ipynb #357c24e3
+# %% ../../nbs/report/03_page.ipynb #d190295d
 def in_words(option: Option) -> str:
     """An option, as a report names it."""
-    value = "" if option.value is None else f" (set to {_plain(option.value)})"
-    return f"the “{option.name.replace('_', ' ')}” option{value}"
+    values = option.value.values() if isinstance(option.value, dict) else np.ravel(option.value)
+    setting = "" if option.value is None else f" (set to {', '.join(map(str, values)) or 'none'})"
+    return f"the “{option.name.replace('_', ' ')}” option{setting}"
 
 
 def _tag(name: str, *texts: str) -> str:
@@ -64,18 +63,18 @@ def with_unit(routes: Routes, name: Any, shown: str | None = None) -> str:
     shown = shown or str(name)
     return shown if not unit or shown.rstrip(")] ").endswith(unit) else f"{shown} ({unit})"
 
-# %% ../../nbs/report/03_page.ipynb #2bed6016
+# %% ../../nbs/report/03_page.ipynb #4f08ca59
 _WHOLE = re.compile(r"[-+\d.,:%]{1,11}|[ -~]{1,8}")
 
 
+def _word(word: str) -> str:
+    return f"<span>{escape(word)}</span>" if _WHOLE.fullmatch(word) else escape(word)
+
+
 def _cell(kind: str, value: object) -> str:
-    words = printable(_plain(value)).split()
-    parts = [
-        f"<span>{escape(word)}</span>" if _WHOLE.fullmatch(word) else escape(word) for word in words
-    ]
-    return f"<{kind}>{' '.join(parts)}</{kind}>"
+    return f"<{kind}>{' '.join(map(_word, printable(_plain(value)).split()))}</{kind}>"
 
-
+# %% ../../nbs/report/03_page.ipynb #2bfb5aef
 def _table(table: pd.DataFrame, caption: str, folded: Container[int] = ()) -> str:
     head = "".join(_cell("th", name) for name in [table.index.name or "", *table.columns])
     body = ""
@@ -92,13 +91,13 @@ def _panels(table: pd.DataFrame, caption: str) -> str:
     numbered = [f"{caption} ({n + 1} of {len(groups)})" for n in range(len(groups))]
     return "".join(map(_table, (table.iloc[:, group] for group in groups), numbered))
 
-# %% ../../nbs/report/03_page.ipynb #d739488a
+# %% ../../nbs/report/03_page.ipynb #171acd52
 MOST_ROWS = 10_000  # of a list in the page or the workbook; the CSV files are complete
 IN_VIEW = 12  # rows of a folded list: about half a screen
 
 
 def _list(table: pd.DataFrame, caption: str, rank: str, rest: str) -> str:
-    """A table folded to the rows that are highest in `rank`. The `rest` are "shorter", say."""
+    """A table folded to the rows that are highest in `rank`. The `rest` are "earlier", say."""
     if len(table) > MOST_ROWS:
         caption += f": the last {MOST_ROWS:,} of {len(table):,}"
     table = table.tail(MOST_ROWS)
@@ -122,68 +121,66 @@ def _picture(draw: Callable[..., Any], caption: str) -> str:
 def _plots(routes: Routes, captions: dict[str, str]) -> list[str]:
     return [_picture(partial(routes.plot, kind), text) for kind, text in captions.items()]
 
-# %% ../../nbs/report/03_page.ipynb #f3543106
-def _row(parts: Iterable[str]) -> str:
-    return f'<div class="row">{"".join(parts)}</div>'
+# %% ../../nbs/report/03_page.ipynb #aa1c7493
+def _section(heading: str, texts: list[str], parts: Sequence[str] = ()) -> str:
+    row = f'<div class="row">{"".join(parts)}</div>' if parts else ""
+    return _tag("h2", heading) + _tag("p", *texts) + row
 
+# %% ../../nbs/report/03_page.ipynb #7af1217a
+def _described(routes: Routes) -> Iterator[str]:
+    campaigns = routes.campaigns["route"].value_counts()
+    against = contrasts(shortened(routes.profiles))
+    for (name, short), days in zip(short_names(routes.names).items(), routes.days, strict=True):
+        size = f"{counted(days, routes.noun)} in {counted(campaigns[name], 'campaign')}"
+        once = ", so it was seen only once" * (name in routes.seen_once)
+        yield f"{short}: {size}{once}. {against.get(short, '')}"
 
-def _section(heading: str, texts: list[str], parts: Iterable[str]) -> str:
-    return _tag("h2", heading) + _tag("p", *texts) + _row(parts)
+# %% ../../nbs/report/03_page.ipynb #1bc471af
+def _standing(routes: Routes) -> str:
+    last = routes.campaigns.iloc[-1]
+    route = short_names(routes.names)[last["route"]]
+    text = f"The last campaign ran on {route} from {when(last['start'])} to {when(last['end'])}."
+    down = routes.down_since
+    return text if down is None else f"The unit is down, and has been since {when(down)}. {text}"
 
-# %% ../../nbs/report/03_page.ipynb #ca7a96cf
-def _described(routes: Routes, route: int, campaigns: pd.DataFrame) -> str:
-    name = routes.names[route]
-    runs = counted(int((campaigns["route"] == name).sum()), "campaign")
-    return f"{name}: {counted(routes.days[route], routes.noun)} in {runs}."
-
-# %% ../../nbs/report/03_page.ipynb #610d7702
-SHUTDOWN = "shutdown: throughput near zero"
-RAMP = "ramp: between two routes"
-
-
-def _latest(campaigns: pd.DataFrame, episodes: pd.DataFrame, end: Any) -> str:
-    last = campaigns.iloc[-1]
-    text = f"The latest campaign is on {last['route']}, from {when(last['start'])} to {when(last['end'])}."
-    stops = episodes["start"][(episodes["reason"] == SHUTDOWN) & (episodes["end"] == end)]
-    return (
-        "".join(f"The unit is down, and has been since {when(start)}. " for start in stops) + text
-    )
-
-# %% ../../nbs/report/03_page.ipynb #1e8ec669
+# %% ../../nbs/report/03_page.ipynb #7c27868f
 def _finding(routes: Routes, model: YieldModel | None) -> str:
     times = times_of(routes.history.table)
     dated = isinstance(times, pd.DatetimeIndex)
     span = f"From {when(times.min())} to {when(times.max())}" if dated else "In this history"
-    found = (
-        f"{span} the unit had {counted(len(routes.names), 'way')} of running, or production routes."
-    )
-    campaigns = routes.campaigns
-    items = [_described(routes, route, campaigns) for route in range(len(routes.names))]
-    aside = sum(routes.set_aside.values())
-    texts = [
-        _latest(campaigns, routes.episodes, times.max()),
-        f"Of {counted(len(times), routes.noun)}, {aside:,} were set aside and are on no route.",
-    ]
-    return _section("Finding", [found], []) + f"<ul>{_tag('li', *items)}</ul>" + _tag("p", *texts)
+    ways = f"{counted(len(routes.names), 'way')} of running, or production routes"
+    aside = f"Of {counted(len(times), routes.noun)}, {sum(routes.set_aside.values()):,}"
+    texts = [f"{_standing(routes)} {aside} were set aside and are on no route."]
+    if routes.overlap:
+        pair = " and ".join(routes.names[route] for route in routes.overlap)
+        texts.append(f"The routes {pair} are not distinct, and may be one way of running.")
+    if model and model.moved:
+        texts.append(model.moved)
+    opening = _section("Finding", [f"{span} the unit had {ways}."])
+    return f"{opening}<ul>{_tag('li', *_described(routes))}</ul>{_tag('p', *texts)}"
 
-# %% ../../nbs/report/03_page.ipynb #6a45ec79
+# %% ../../nbs/report/03_page.ipynb #1701f9a3
+def _thresholds(routes: Routes) -> str:
+    short = {"route": short_names(routes.names), "output": short_names(routes.basis.outputs)}
+    lines = threshold_sentences(routes.thresholds.replace(short), routes.noun)
+    text = f"The first of these lines that a {routes.noun}'s yields meet gives its route."
+    return _section("Thresholds", [text]) + f"<ol>{_tag('li', *lines)}</ol>" if lines else ""
+
+# %% ../../nbs/report/03_page.ipynb #74b5edae
+def _labels(routes: Routes, names: Iterable[Any]) -> list[str]:
+    """Each column's short name, with its unit."""
+    return [with_unit(routes, name, short) for name, short in short_names(names).items()]
+
+
 def _profiles(routes: Routes) -> str:
-    yields = _percent(routes.profiles) + " ± " + _percent(routes.spread)
-    of = "output" if routes.basis.shares else "feed"
-    parts = [_panels(shortened(yields.T), f"Yields, % of {of}")]
-    if not routes.conditions.empty:
-        typical = routes.conditions.rename(columns=_labels(routes, routes.conditions))
-        parts.append(
-            _panels(typical.T.rename(columns=short_names(routes.names)), "Typical conditions")
-        )
+    yields = shortened(_percent(routes.profiles) + " ± " + _percent(routes.spread)).T
+    parts = [_panels(yields, "Yields, % of output" if routes.basis.shares else "Yields, % of feed")]
+    if conditions := _labels(routes, routes.conditions):
+        typical = shortened(routes.conditions).T.set_axis(conditions)
+        parts.append(_panels(typical, "Typical conditions"))
     parts += _plots(routes, {"profiles": "Each route's typical yields, and their spread."})
     spread = f"The figure after ± is the standard deviation of single {routes.noun}s on that route."
     return _section("The routes", [f"{routes.basis} {spread}"], parts)
-
-
-def _labels(routes: Routes, names: Iterable[Any]) -> dict[Any, str]:
-    """Each column's short name, with its unit."""
-    return {name: with_unit(routes, name, short) for name, short in short_names(names).items()}
 
 # %% ../../nbs/report/03_page.ipynb #eae1ada3
 def _over_time(routes: Routes) -> str:
@@ -194,95 +191,88 @@ def _over_time(routes: Routes) -> str:
     tall, *short = _plots(routes, captions)
     return _section("Over time", [], [tall, f'<div class="stack">{"".join(short)}</div>'])
 
-# %% ../../nbs/report/03_page.ipynb #e9b8c1d6
+# %% ../../nbs/report/03_page.ipynb #a3ff9eec
 def _campaigns(routes: Routes) -> str:
-    campaigns = routes.campaigns.set_index("route").rename(short_names(routes.names))
-    text = f"A campaign is a run of {routes.noun}s on one route. Lengths are in {routes.noun}s."
-    return _section("Campaigns", [text], [_list(campaigns, "Campaigns", "start", "earlier")])
+    parts = []
+    for caption, table in [("Campaigns", routes.campaigns), ("Corrections", routes.corrections)]:
+        named = table.set_index("route").rename(short_names(routes.names))
+        parts.append(_list(named, caption, "start", "earlier"))
+    texts = [f"A campaign is a run of {routes.noun}s on one route. Lengths are in {routes.noun}s."]
+    if len(routes.corrections):
+        texts.append("The corrections were given with the history, and overrule what was found.")
+    return _section("Campaigns", texts, parts)
 
-# %% ../../nbs/report/03_page.ipynb #442ff99c
+# %% ../../nbs/report/03_page.ipynb #2f3f89d3
 def _set_aside(routes: Routes) -> str:
-    rows = f"{routes.noun}s"
     counts = routes.set_aside | {"total": sum(routes.set_aside.values())}
-    reasons = pd.DataFrame({rows: counts}).rename_axis("reason")
-    episodes = routes.episodes.set_index("reason")[["start", "end", "length"]]
-    is_ramp = episodes.index == RAMP
-    parts = [
-        _list(episodes[~is_ramp], "Faults and stops", "length", "shorter"),
-        _table(reasons, "Reasons"),
-        _list(episodes[is_ramp].set_index("start"), "Ramps between routes", "end", "earlier"),
-    ]
-    return _section("Set aside", [f"These {rows} shaped no route and no model."], parts)
+    reasons = pd.DataFrame({f"{routes.noun}s": counts}).rename_axis("reason")
+    episodes = routes.episodes.set_index("reason")
+    is_ramp = episodes.index.map(routes.kinds) == Kind.RAMP
+    faults = _list(episodes[~is_ramp], "Faults and stops", "length", "others")
+    ramps = _list(episodes[is_ramp].set_index("start"), "Ramps between routes", "end", "earlier")
+    text = f"These {routes.noun}s shaped no route and no model."
+    return _section("Set aside", [text], [faults, _table(reasons, "Reasons"), ramps])
 
-# %% ../../nbs/report/03_page.ipynb #08957b6f
+# %% ../../nbs/report/03_page.ipynb #33977392
 def _accounts(routes: Routes) -> str:
     accounts = routes.accounts("YS").rename(short_names(routes.names), level=1)
-    feeds = routes.basis.feeds
-    totals = accounts.iloc[:, : 1 + len(feeds)].map(_plain).rename(columns=_labels(routes, feeds))
-    yields = [f"{name} yield, %" for name in short_names(routes.basis.outputs).values()]
-    shares = _percent(accounts.iloc[:, -len(yields) - 1 :]).set_axis(
-        [*yields, "balance, %"], axis=1
-    )
-    shown = pd.concat([totals, shares], axis=1)
-    tables = [
-        _panels(shown.loc[year].T, str(year.year)) for year in shown.index.unique(0).dropna()[-2:]
-    ]
-    text = f"A feed is the sum of the {routes.noun}s' readings, and yields are weighted by feed."
-    return _section("Accounts", [text], tables)
+    totals = [f"{routes.noun}s", *(f"sum of {x}" for x in _labels(routes, routes.basis.feeds))]
+    yields = [f"{x}, %" for x in [*short_names(routes.basis.outputs).values(), "balance"]]
+    sums = accounts.iloc[:, : len(totals)].map(_plain)
+    shown = pd.concat([sums, _percent(accounts.iloc[:, -len(yields) :])], axis=1)
+    years = shown.index.unique(0).dropna()[-2:]
+    tables = [_panels(shown.loc[y].T.set_axis(totals + yields), str(y.year)) for y in years]
+    return _section("Accounts", ["Yields are weighted by feed."], tables)
 
-# %% ../../nbs/report/03_page.ipynb #e49b585a
-def _route_model(routes: Routes, model: YieldModel, route: int) -> str:
+# %% ../../nbs/report/03_page.ipynb #8a95163c
+def _route_model(model: YieldModel, route: int) -> str:
     name = model.names[route]
+    terms = short_names(model.feeds) | short_names(model.conditions)
     columns = {}
-    for place, (term, short) in enumerate(
-        (short_names(model.feeds) | short_names(model.conditions)).items()
-    ):
+    for place, term in enumerate(terms):
         weights = model.weights[route, place]
-        heading = f"{short}, %"
-        decimals = 2
-        if term in model.conditions:
-            per = routes.basis.unit_of(term) or "unit"
-            heading = f"{short}, per {per} above {_plain(model.base.loc[name, term])}"
-            decimals = decimals_for(weights)
+        heading = f"{terms[term]}, %"
+        if is_shift := term in model.conditions:
+            heading = f"{terms[term]}, {model.per(term)} above {_plain(model.base[term][name])}"
         heading += " (undetermined)" * (term in model.undetermined.get(name, []))
+        decimals = decimals_for(weights) if is_shift else 2
         both = _percent(pd.DataFrame([weights, model.margins[route, place]]), decimals)
         columns[heading] = both.iloc[0] + " ± " + both.iloc[1].replace("–", "∞")
     table = pd.DataFrame(columns).set_axis([*short_names(model.outputs).values(), "loss"])
     return _panels(table, f"Route {short_names(model.names)[name]}")
 
-# %% ../../nbs/report/03_page.ipynb #4d14feb5
-def _model(routes: Routes, model: YieldModel) -> str:
+# %% ../../nbs/report/03_page.ipynb #7a210673
+def _model(model: YieldModel) -> str:
     texts = ["The percent of each feed that goes to each output, with its 95% margin."]
     texts += ["A condition's column is the shift, in points of yield."] * bool(model.conditions)
     texts += [UNDETERMINED] * bool(model.undetermined)
-    tables = [_route_model(routes, model, route) for route in range(len(model.names))]
+    tables = [_route_model(model, route) for route in range(len(model.names))]
     notes = model.notes
     evidence = [_picture(model.plot, "Every output against the model's prediction.")]
     if model.backtest is not None:
         notes = [backtest_words(model), *notes]
-        caption = f"Backtest, {routes.basis.unit}".strip(", ")
-        evidence.insert(0, _panels(shortened(model.backtest), caption))
+        unit = model.unit or "as metered"
+        evidence.insert(0, _panels(shortened(model.backtest), f"Backtest, {unit}"))
     fitted = _section("The yield model", [" ".join(texts)], tables)
     return fitted + _section("How well it predicts", notes, evidence)
 
-# %% ../../nbs/report/03_page.ipynb #68dbe231
+# %% ../../nbs/report/03_page.ipynb #c8a1df2e
 def _method(routes: Routes) -> str:
     captions = {"days": "The two outputs that vary most. Large crosses mark the routes."}
     if routes.evidence is not None and len(routes.evidence) > 1:
         captions["evidence"] = "How far apart the two closest routes are, in their own scatter."
     if routes.method == "hierarchical":
         captions["cascade"] = "At each level one route is split from the rest."
-    basis = routes.basis
-    short = short_names(basis.feeds) | short_names(basis.outputs) | short_names(basis.conditions)
-    tags = pd.DataFrame(
-        {"full name": {short[name]: name for name in short if short[name] != str(name)}}
-    )
-    texts = [
-        f"{routes.noun.capitalize()}s with like yields were grouped into routes.",
-        *routes.notes,
-    ]
-    parts = _plots(routes, captions) + [_table(tags, "Names in this report")] * bool(len(tags))
-    return _section("How the routes were found", texts, parts)
+    text = f"{routes.noun.capitalize()}s with like yields were grouped into routes."
+    return _section("How the routes were found", [text, *routes.remarks], _plots(routes, captions))
+
+# %% ../../nbs/report/03_page.ipynb #d5188064
+def _tags(routes: Routes) -> str:
+    groups = [routes.basis.feeds, routes.basis.outputs, routes.basis.conditions]
+    pairs = [pair for group in groups for pair in short_names(group).items()]
+    key = pd.DataFrame(pairs, columns=["in the file", "here"]).astype(str).set_index("here")
+    key = key[key.index != key["in the file"]]
+    return _section("Names", [], [_table(key, "Names that were shortened")]) if len(key) else ""
 
 # %% ../../nbs/report/03_page.ipynb #c7533309
 _HEAD = """<!DOCTYPE html><html lang="en"><head><meta charset="utf-8">
@@ -310,24 +300,17 @@ figcaption { color: #555; font-size: 0.9em } summary { color: #0072b2; cursor: p
   .row > figure, .stack { width: 135mm } .row { gap: 4mm 8mm } }
 </style>"""
 
-# %% ../../nbs/report/03_page.ipynb #4aa9fb0b
-def page(
-    title: str, routes: Routes, model: YieldModel | None, no_model: list[str], files: list[str]
-) -> str:
-    """The report, as one HTML file. `no_model` says why there is none, if one was wanted."""
-    sections = [_finding(routes, model), _profiles(routes), _over_time(routes), _campaigns(routes)]
-    if routes.set_aside:
-        sections.append(_set_aside(routes))
+# %% ../../nbs/report/03_page.ipynb #c1cd42bc
+def page(title: str, routes: Routes, model: YieldModel | Summary | None, files: list[str]) -> str:
+    """The report, as one HTML file. A `Summary` in the model's place says why there is none."""
+    fitted = model if isinstance(model, YieldModel) else None
+    parts = [_HEAD, _tag("title", title), "</head><body>", _tag("h1", title)]
+    parts += [_finding(routes, fitted), _thresholds(routes), _profiles(routes), _over_time(routes)]
+    parts += [_campaigns(routes), _set_aside(routes) if routes.set_aside else ""]
     if isinstance(times_of(routes.history.table), pd.DatetimeIndex):
-        sections.append(_accounts(routes))
-    if model or no_model:
-        sections.append(
-            _model(routes, model) if model else _section("The yield model", no_model, [])
-        )
-    sections += [
-        _method(routes),
-        _tag("h2", "Files beside this page"),
-        f"<ul>{_tag('li', *files)}</ul>",
-    ]
-    top = f"{_HEAD}{_tag('title', title)}</head><body>{_tag('h1', title)}"
-    return "\n".join([top, *sections, "</body></html>\n"])
+        parts.append(_accounts(routes))
+    if isinstance(model, Summary):
+        parts.append(_section("The yield model", [model.title, *model.parts]))
+    parts += [_model(fitted) if fitted else "", _method(routes), _tags(routes)]
+    parts += [_tag("h2", "Files beside this page"), f"<ul>{_tag('li', *files)}</ul>"]
+    return "\n".join([*parts, "</body></html>\n"])

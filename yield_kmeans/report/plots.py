@@ -190,18 +190,20 @@ def parity(
     legend(ax, marks, names)
     return ax
 
-# %% ../../nbs/report/02_plots.ipynb #6dec5508
+# %% ../../nbs/report/02_plots.ipynb #4a909743
 def evidence_bars(evidence: pd.DataFrame, chosen: int, threshold: float, ax: Any = None) -> Any:
     """How distinct the two closest routes are, for each number of routes."""
     ax = axes_for(ax, 2.8)
     tried = evidence[evidence.index > 1]
     shades = np.where(tried["distinct"], "0.2", "0.75").tolist()
-    ax.bar_label(ax.bar(tried.index, tried["separation"], color=shades), fmt="%.1f", padding=2)
-    legend(ax, [ax.axhline(threshold, color="black", linestyle="--")], ["least separation"])
-    ax.set_yscale("symlog", linthresh=1, linscale=0.3)
+    measure = "separation" if tried["separation"].notna().any() else "spread"
+    ax.bar_label(ax.bar(tried.index, tried[measure], color=shades), fmt="%.3g", padding=2)
+    if measure == "separation":
+        legend(ax, [ax.axhline(threshold, color="black", linestyle="--")], ["least separation"])
+        ax.set_yscale("symlog", linthresh=1, linscale=0.3)
     ax.yaxis.set_major_formatter("{x:g}")
-    ax.set(xticks=tried.index, xlabel="number of routes, k", ymargin=0.15)
-    ax.set(ylabel="separation of the closest pair", title=f"The evidence for k = {chosen}")
+    ax.set(xticks=tried.index, xlabel="number of routes, k", ylabel=measure, ymargin=0.15)
+    ax.set_title(f"The evidence for k = {chosen}")
     return ax
 
 # %% ../../nbs/report/02_plots.ipynb #17a99174
@@ -268,13 +270,15 @@ def yields_over_time(
     legend(panels[0].figure if len(panels) > 1 else panels[0], marks, names)
     return panels[0]
 
-# %% ../../nbs/report/02_plots.ipynb #63fe5b62
+# %% ../../nbs/report/02_plots.ipynb #b052d780
 def balance_over_time(
-    times: pd.Index, balance: Array, labels: Array, names: Sequence[str], ax: Any = None
+    times: pd.Index, yields: pd.DataFrame, labels: Array, names: Sequence[str], ax: Any = None
 ) -> Any:
     """Each row's outputs over its feed, day by day."""
     ax = axes_for(ax, max(2.8, 0.8 + 0.3 * len(names)))
     rows = _some_rows(labels, len(names))
-    legend(ax, _trend(ax, moments_of(times)[rows], balance[rows], labels[rows], len(names)), names)
+    with np.errstate(invalid="ignore"):  # with no feed, yields may be infinite in both directions
+        balance = yields.iloc[rows].to_numpy().sum(axis=1)
+    legend(ax, _trend(ax, moments_of(times)[rows], balance, labels[rows], len(names)), names)
     ax.set(ylabel="outputs, % of feed", title="The balance over time")
     return ax

@@ -593,7 +593,7 @@ def _summarise(routes: Routes) -> Summary:
     parts += _told_apart(routes) + _corrected(routes) + _aside(routes) + routes.remarks
     return Summary(title, parts)
 
-# %% ../../nbs/results/08_routes.ipynb #79e32f0f
+# %% ../../nbs/results/08_routes.ipynb #d0aaafe6
 def _plot_history(routes: Routes, kind: str, ax: Any) -> Any:
     labels = routes.history.labels
     times = times_of(routes.history.table)
@@ -604,7 +604,7 @@ def _plot_history(routes: Routes, kind: str, ax: Any) -> Any:
         return plots.plane(yields, labels, routes.profiles, _unit(routes), ax)
     if kind == "yields":
         return plots.yields_over_time(times, yields, labels, routes.names, _unit(routes), ax)
-    return plots.balance_over_time(times, yields.to_numpy().sum(axis=1), labels, routes.names, ax)
+    return plots.balance_over_time(times, yields, labels, routes.names, ax)
 
 # %% ../../nbs/results/08_routes.ipynb #6ab9f7ef
 def _plot(routes: Routes, kind: str, ax: Any) -> Any:
