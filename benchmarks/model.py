@@ -6,8 +6,10 @@ from measure import save
 
 import yield_kmeans as yk
 from yield_kmeans.examples.simulated import Simulation, simulated_unit
+from yield_kmeans.model.conservation import reconciled
+from yield_kmeans.model.shifts import partly_pooled
 
-SEEDS = range(1000, 1040)
+SEEDS = range(2000, 2016)
 SET_POINTS = {"gasoline": 526, "diesel": 512, "LPG": 538}  # where the cracker's matrices hold
 SIZES = pd.Series({"riser temperature": 3.0, "feed CCR": 0.5})  # one standard deviation
 
@@ -28,10 +30,24 @@ def noisy_readings(seed: int) -> Simulation:
     return cracker
 
 
+def ageing(seed: int) -> Simulation:
+    """The cracker, run up to 15 °C hotter as its catalyst ages, which is changed in its shutdown.
+
+    The catalyst decays fastest when new. The extra heat just makes up for it, so the yields stay.
+    """
+    cracker = yk.simulated_cracker(seed=seed)
+    down = cracker.history.filter(like="feed").sum(axis=1) < 100
+    age = down.groupby(down.cumsum()).cumcount()
+    cracker.conditions["riser temperature"] += 15 * np.expm1(-age / 900) / np.expm1(-1)
+    cracker.matrices.clear()  # they no longer hold at the recorded temperatures
+    return cracker
+
+
 CASES = {
     "cracker": lambda seed: yk.simulated_cracker(seed=seed),
     "cracker, weekly lab": weekly_lab,
     "cracker, noisy readings": noisy_readings,
+    "cracker, ageing catalyst": ageing,
     "wandering unit": lambda seed: simulated_unit(seed, noise=0.003, wander=0.012, ramps=True),
 }
 
@@ -69,7 +85,8 @@ def feed_rows_held(model: yk.YieldModel, unit: Simulation) -> float:
     return np.mean(shares) if shares else np.nan
 
 
-def scores(unit: Simulation) -> dict[str, float]:
+def scores(unit: Simulation, without: bool) -> dict[str, float]:
+    """The errors and coverage on one unit, and if asked, those of a model `without` conditions."""
     table = unit.history.join(unit.conditions)
     routes = yk.find_routes(table, unit.routes.nunique())
     model = yk.fit_yield_model(table, routes, list(SIZES.index))
@@ -78,15 +95,38 @@ def scores(unit: Simulation) -> dict[str, float]:
         "shift error": np.mean([squared_error(found, unit) for found in model.shifts.values()]),
         "least squares": np.mean([squared_error(found, unit) for found in plain]),
         "shifts held": held(model.intervals, unit.shifts),
+        "temperature held": held(model.intervals, unit.shifts.loc[["riser temperature"]]),
         "feed rows held": feed_rows_held(model, unit),
-        "without conditions": feed_rows_held(yk.fit_yield_model(table, routes), unit),
+        "without conditions": (
+            feed_rows_held(yk.fit_yield_model(table, routes, []), unit) if without else np.nan
+        ),
+    }
+
+
+def overcracking(size: float, rng: np.random.Generator, trials: int = 2000) -> dict[str, float]:
+    """Pooling three routes, on the last of which a gasoline shift is `size` standard errors lower."""
+    true = np.zeros((3, 7))
+    true[-1, :2] = -size, size
+    found = []
+    for _ in range(trials):
+        alone = reconciled(true + rng.normal(size=true.shape), np.ones(true.shape))
+        shifts, margins = partly_pooled(alone, np.full(true.shape, 1.96))
+        found.append((alone[-1, 0] + size, shifts[-1, 0] + size, margins[-1, 0]))
+    own, pooled, margin = np.abs(found).T
+    return {
+        "standard errors": size,
+        "error alone": np.sqrt(np.mean(own**2)).round(3),
+        "error pooled": np.sqrt(np.mean(pooled**2)).round(3),
+        "held": np.mean(pooled < margin).round(3),
     }
 
 
 if __name__ == "__main__":
     rows = []
     for case, make in CASES.items():
-        means = pd.DataFrame([scores(make(seed)) for seed in SEEDS]).mean()
+        means = pd.DataFrame([scores(make(seed), case == "cracker") for seed in SEEDS]).mean()
         means[["shift error", "least squares"]] **= 0.5
         rows.append({"case": case, **means.round(3)})
     save("model", rows)
+    rng = np.random.default_rng(SEEDS[0])
+    save("pooling", [overcracking(size, rng) for size in (0, 1, 2, 3, 5, 10)])

@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['MOST_CONDITIONS', 'ENOUGH_ROWS', 'fit_yield_model']
 
-# %% ../../nbs/model/05_fit.ipynb #f5d9a17c
+# %% ../../nbs/model/05_fit.ipynb #24ad65b1
 import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -18,7 +18,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
 from yield_kmeans.common import (
     Array,
@@ -38,16 +37,17 @@ from .errors import regress, wander_variance, without_outliers
 from .result import BACKTEST, YieldModel, term_ranges
 from yield_kmeans.model.shifts import (
     Days,
-    Fit,
+    Vectors,
     amounts,
-    fit_routes,
+    fit_vectors,
     in_slots,
     rebased,
-    runs_of,
+    run_numbers,
     undetermined,
 )
 from ..report.summary import progress
 from ..results.find import routes_in
+from ..results.predict import Data
 from ..results.routes import Routes, as_routes
 
 # %% ../../nbs/model/05_fit.ipynb #7e93321d
@@ -65,18 +65,20 @@ def _first_row(times: pd.Index, since: Any) -> int:
         raise Question(option, f" is after the history's last day, {times.max():%Y-%m-%d}.")
     return int(later.argmax())
 
-# %% ../../nbs/model/05_fit.ipynb #3b97f77f
-def _base_period(data: Any, routes: Routes, since: Any) -> tuple[pd.DataFrame, Array]:
-    """The rows to fit, indexed by time and in its order, and their labels."""
+# %% ../../nbs/model/05_fit.ipynb #c2a6dc70
+def _base_period(data: Any, routes: Routes, since: Any) -> tuple[pd.DataFrame, Array, pd.Series]:
+    """The rows to fit, indexed by time and in its order, their labels, and each campaign's route."""
     table = table_for(data, routes.basis, routes.columns)
     table = table.set_axis(times_of(table))
     if not table.index.is_monotonic_increasing:
         table = table.iloc[time_order(table.index)]
     first = 0 if since is None else _first_row(table.index, since)
-    labels = routes.labels(table)[first:]
+    labelled = replace(routes, kept=routes.judge(table))
+    labels = labelled.history.labels[first:]
     if not (labels >= 0).any():
         raise ValueError(f"No day of this {'base period' if first else 'history'} is on a route.")
-    return table.iloc[first:], labels
+    campaigns = labelled.campaigns.set_index("end")["route"]
+    return table.iloc[first:], labels, campaigns[table.index[first] :] if first else campaigns
 
 # %% ../../nbs/model/05_fit.ipynb #a1f93274
 def _asked_for(conditions: Any, table: pd.DataFrame, basis: Basis) -> list[Any]:
@@ -124,7 +126,7 @@ def _elapsed(times: pd.Index) -> Array:
     elapsed: Array = pd.Series((times - times[0]) / pd.Timedelta(days=1)).ffill().to_numpy()
     return elapsed
 
-# %% ../../nbs/model/05_fit.ipynb #e14572cb
+# %% ../../nbs/model/05_fit.ipynb #7bf2211c
 def _metered(basis: Basis) -> list[Any]:
     return [name for name in basis.outputs if str(name).lower() != "loss"]
 
@@ -140,7 +142,7 @@ def _as_days(table: pd.DataFrame, labels: Array, basis: Basis, conditions: list[
     for line, name in zip(readings, conditions, strict=True):
         line[:] = without_outliers(np.where(labels < 0, np.nan, numbers(table[name])))
     times = _elapsed(table.index)
-    return Days(times, runs_of(times, labels), labels, feeds, outputs.T, readings.T)
+    return Days(times, run_numbers(times, labels), labels, feeds, outputs.T, readings.T)
 
 # %% ../../nbs/model/05_fit.ipynb #bda943c1
 def _seen(name: str, days: Days) -> Array:
@@ -152,24 +154,26 @@ def _seen(name: str, days: Days) -> Array:
         raise ValueError(f"This is not a mass balance: {words}. {causes}")
     return term_ranges(days.feeds, days.readings)
 
-# %% ../../nbs/model/05_fit.ipynb #75145c27
+# %% ../../nbs/model/05_fit.ipynb #8baa33bd
 def _profiles(routes: Routes) -> Array:
     return np.array(routes.profiles[_metered(routes.basis)])
 
 
-def _fit(table: pd.DataFrame, labels: Array, routes: Routes, asked: Any) -> tuple[Any, Days, Fit]:
+def _fit(
+    table: pd.DataFrame, labels: Array, routes: Routes, asked: Any
+) -> tuple[Any, Days, Vectors]:
     """The conditions, the days and their fit. Conditions that were `asked` for all stay."""
     basis = routes.basis
     names = _settings(table, basis) if asked is None else _asked_for(asked, table, basis)
     while True:
         days = _as_days(table, labels, basis, names)
-        fit = fit_routes(days, _profiles(routes))
+        fit = fit_vectors(days, _profiles(routes))
         useless = np.flatnonzero(undetermined(fit)[:, days.feeds.shape[1] :].all(axis=0))
         if asked is not None or not len(useless):
             return names, days, fit
         del names[useless[-1]]
 
-# %% ../../nbs/model/05_fit.ipynb #f84d1f89
+# %% ../../nbs/model/05_fit.ipynb #6b31f11a
 ENOUGH_ROWS = 200_000
 
 
@@ -181,7 +185,7 @@ def _forecasts(early: Days, late: Days, before: Array, usual: Array) -> list[Arr
     for labels in late.labels, before:
         made.append(np.einsum("df,dfo->do", late.feeds, matrices[labels]))
     if late.readings.shape[1]:
-        fit = fit_routes(early, usual)
+        fit = fit_vectors(early, usual)
         moves = pd.DataFrame(late.readings - fit.bases[late.labels]).ffill().to_numpy()
         made.append(amounts(fit.weights, 0 * fit.bases, late.labels, late.feeds, moves))
     return made
@@ -199,11 +203,11 @@ def _errors(days: Days, cut: int, usual: Array) -> Array:
     misses = (made[:, :-1] - late.outputs for made in _forecasts(early, late, before, usual))
     return np.column_stack([np.sqrt((miss**2).mean(axis=0)) for miss in misses])
 
-# %% ../../nbs/model/05_fit.ipynb #edb40b7a
+# %% ../../nbs/model/05_fit.ipynb #08bc7176
 def _backtest(table: pd.DataFrame, days: Days, routes: Routes) -> tuple[pd.DataFrame | None, str]:
     cut = len(table) * 3 // 4
     try:
-        if not getattr(routes, "edited", False):
+        if not routes.edited:
             routes = routes_in(table.iloc[:cut], routes.basis, len(routes.names), routes.method)
             days = days._replace(labels=routes.labels(table))
         errors = _errors(days, cut, _profiles(routes))
@@ -233,14 +237,14 @@ def _recent_step(slots: Days) -> tuple[float, Array]:
     clear = np.abs(step @ residuals) > 4 * np.sqrt(variance)
     return slots.times[later][0], residuals[later].mean(axis=0) * clear
 
-# %% ../../nbs/model/05_fit.ipynb #3d03b956
-def _predicted(fit: Fit, days: Days, most: int) -> tuple[Days, Array]:
+# %% ../../nbs/model/05_fit.ipynb #cc77f948
+def _predicted(fit: Vectors, days: Days, most: int) -> tuple[Days, Array]:
     """At most `most` of the days that have a route, and their predicted outputs."""
     some = days.pick(thinned(np.flatnonzero(days.labels >= 0), most))
     return some, amounts(fit.weights, fit.bases, some.labels, some.feeds, some.readings)[:, :-1]
 
 
-def _moved(fit: Fit, days: Days, times: pd.Index, outputs: list[Any]) -> str | None:
+def _moved(fit: Vectors, days: Days, times: pd.Index, outputs: list[Any]) -> str | None:
     some, made = _predicted(fit, days, ENOUGH_ROWS)
     slots = in_slots(some._replace(outputs=some.outputs - made))
     moment, offsets = _recent_step(slots) if len(slots.times) >= 60 else (0, np.zeros(1))
@@ -256,17 +260,17 @@ def _moved(fit: Fit, days: Days, times: pd.Index, outputs: list[Any]) -> str | N
     advice = Message("To plan for the unit as it is, fit with ", Option("since", day), ".")
     return Message(f"Recent days sit off the model: since about {day}, {off}. ", advice)
 
-# %% ../../nbs/model/05_fit.ipynb #22eadd44
-def _notes(table: pd.DataFrame, days: Days, fit: Fit, conditions: list[Any]) -> Iterator[str]:
+# %% ../../nbs/model/05_fit.ipynb #33036a9c
+def _notes(table: pd.DataFrame, days: Days, fit: Vectors, conditions: list[Any]) -> Iterator[str]:
     for name, kept in zip(conditions, days.readings.T, strict=True):
         if count := np.sum(np.isnan(kept) & ~np.isnan(numbers(table[name])) & (days.labels >= 0)):
             yield f"Readings of {name!r} far from all the rest were taken as gaps: {count:,}."
     if fit.weights[:, : days.feeds.shape[1]].min() < 0:
         yield "Some base yields are below zero at this base. Their shifts bring them back."
 
-# %% ../../nbs/model/05_fit.ipynb #4c4032ed
+# %% ../../nbs/model/05_fit.ipynb #de8ead62
 def fit_yield_model(
-    data: pd.DataFrame | ArrayLike | FilePath | Sequence[FilePath],
+    data: Data,
     routes: Routes | FilePath,
     conditions: Hashable | Sequence[Hashable] | None = None,
     since: str | date | None = None,
@@ -310,7 +314,7 @@ def fit_yield_model(
     feeds = basis.feeds or ["feed"]
     with progress(data, steps=2) as start:
         start("fitting")
-        table, labels = _base_period(data, routes, since)
+        table, labels, campaigns = _base_period(data, routes, since)
         used, days, fit = _fit(table, labels, routes, conditions)
         seen = [_seen(name, days.on(route)) for route, name in enumerate(routes.names)]
         start("backtesting")
@@ -324,8 +328,6 @@ def fit_yield_model(
     if conditions is None and (unused := [name for name in basis.conditions if name not in used]):
         words = f"There are no shifts for {listing(unused)}. To choose, give "
         notes.append(Message(words, Option("conditions"), "."))
-    running = labels[labels >= 0]
-    campaigns = running[np.diff(running, prepend=-1) != 0]
     loose = zip(routes.names, undetermined(fit), strict=True)
     stated = {name: table.attrs["units"].get(name) or basis.unit_of(name) for name in used}
     return YieldModel(
@@ -338,8 +340,8 @@ def fit_yield_model(
         bases=fit.bases,
         seen=np.array(seen),
         factors=np.array([basis.factors.get(name, 1.0) for name in feeds]),
-        days=np.bincount(running, minlength=len(seen)).tolist(),
-        campaigns=np.bincount(campaigns, minlength=len(seen)).tolist(),
+        days=np.bincount(labels[labels >= 0], minlength=len(seen)).tolist(),
+        campaigns=[int((campaigns == name).sum()) for name in routes.names],
         undetermined={name: list(compress(feeds + used, own)) for name, own in loose if own.any()},
         backtest=errors,
         notes=notes,

@@ -6,7 +6,8 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['LONG_STOP', 'MOST_STOPS', 'amounts', 'Days', 'in_slots', 'runs_of', 'Fit', 'undetermined', 'fit_routes', 'rebased']
+__all__ = ['LONG_STOP', 'MOST_STOPS', 'amounts', 'Days', 'in_slots', 'run_numbers', 'Vectors', 'undetermined', 'partly_pooled',
+           'fit_vectors', 'rebased']
 
 # %% ../../nbs/model/03_shifts.ipynb #65ebf1f8
 from itertools import chain
@@ -142,12 +143,12 @@ def _conserving(departures: Array, moves: Array, slots: Days) -> Array:
     shifts[:, -1] = -shifts[:, :-1].sum(axis=1)
     return np.vstack([matrix, shifts])
 
-# %% ../../nbs/model/03_shifts.ipynb #335a0b73
+# %% ../../nbs/model/03_shifts.ipynb #85948fef
 LONG_STOP = 7  # days: long enough to change a catalyst
 MOST_STOPS = 8  # a unit that stops more often does so by habit, and comes back as it was
 
 
-def runs_of(times: Array, labels: Array) -> Array:
+def run_numbers(times: Array, labels: Array) -> Array:
     """For each row, how many long stops came before it."""
     running = times[labels >= 0]
     gaps = np.diff(running, append=running[-1])
@@ -190,8 +191,8 @@ def _fit_route(days: Days, usual: Array) -> tuple[Array, Array, Array]:
     margins = _matrix_margins(days, slots) if enough else np.full(weights.shape, np.inf)
     return weights, margins, np.ma.masked_invalid(days.readings).mean(axis=0).filled(np.nan)
 
-# %% ../../nbs/model/03_shifts.ipynb #96d336a8
-class Fit(NamedTuple):
+# %% ../../nbs/model/03_shifts.ipynb #459368db
+class Vectors(NamedTuple):
     """The models of all the routes."""
 
     weights: Array  # routes x terms x (outputs, loss)
@@ -200,7 +201,7 @@ class Fit(NamedTuple):
     deviations: Array  # each condition's standard deviation over the whole unit
 
 
-def undetermined(fit: Fit) -> Array:
+def undetermined(fit: Vectors) -> Array:
     """Routes x terms: whether the data leave each term open."""
     count = fit.weights.shape[1] - len(fit.deviations)
     widest = fit.margins.max(axis=2)
@@ -219,8 +220,8 @@ def _shrunk(estimates: Array, variances: Array, spread: Array) -> tuple[Array, A
     likelihood = ((np.log(trust) - trust * apart**2).sum() - np.log(total).sum()) / 2
     return estimates - shrinkage * apart, shrinkage * spread**2 + shrinkage**2 / total, likelihood
 
-# %% ../../nbs/model/03_shifts.ipynb #af8f9c09
-def _pooled(estimates: Array, margins: Array) -> tuple[Array, Array]:
+# %% ../../nbs/model/03_shifts.ipynb #05936d14
+def partly_pooled(estimates: Array, margins: Array) -> tuple[Array, Array]:
     """One condition's shifts, routes x outputs, and their margins, after partial pooling."""
     variances = (margins / 1.96) ** 2
     spreads = np.outer(np.geomspace(0.15, 100, 10), np.sqrt(variances.mean(axis=0)))
@@ -230,22 +231,29 @@ def _pooled(estimates: Array, margins: Array) -> tuple[Array, Array]:
     shifts = reconciled(mean, variance)
     return shifts, 1.96 * np.sqrt(variance + (shifts - estimates) ** 2)
 
-# %% ../../nbs/model/03_shifts.ipynb #69e23627
-def fit_routes(days: Days, profiles: Array) -> Fit:
+# %% ../../nbs/model/03_shifts.ipynb #9170fa32
+def _takes_part(fit: Vectors, feeds: int) -> Array:
+    """Routes x conditions: which shifts are pooled."""
+    loose = undetermined(fit)
+    rough = fit.margins[:, feeds:].max(axis=2) < 0.02 / fit.deviations.clip(1e-100)
+    return np.asarray(~loose[:, feeds:] | (rough & ~loose[:, :feeds].any(axis=1, keepdims=True)))
+
+# %% ../../nbs/model/03_shifts.ipynb #cc782bd2
+def fit_vectors(days: Days, profiles: Array) -> Vectors:
     """The model of each route, with the shifts partly pooled."""
     fits = [_fit_route(days.on(route), usual) for route, usual in enumerate(profiles)]
     weights, margins, bases = map(np.array, zip(*fits, strict=True))
     whole = pd.DataFrame(days.readings, copy=False)
     bases = np.where(np.isnan(bases), whole.mean().fillna(0), bases)
-    fit = Fit(weights, margins, bases, whole.std().fillna(0).to_numpy())
-    for term, known in enumerate(~undetermined(fit).T):
-        if term >= days.feeds.shape[1] and known.sum() > 1:
-            rows = known, term
-            weights[rows], margins[rows] = _pooled(weights[rows], margins[rows])
+    fit = Vectors(weights, margins, bases, whole.std().fillna(0).to_numpy())
+    for term, part in enumerate(_takes_part(fit, days.feeds.shape[1]).T, days.feeds.shape[1]):
+        if part.sum() > 1:
+            rows = part, term
+            weights[rows], margins[rows] = partly_pooled(weights[rows], margins[rows])
     return fit
 
-# %% ../../nbs/model/03_shifts.ipynb #9af73aaa
-def rebased(fit: Fit, base: Array) -> Fit:
+# %% ../../nbs/model/03_shifts.ipynb #786228cb
+def rebased(fit: Vectors, base: Array) -> Vectors:
     """The same model about another `base`, in which NaN leaves a condition as it is."""
     count = fit.weights.shape[1] - len(base)
     bases = np.where(np.isnan(base), fit.bases, base)
@@ -255,4 +263,4 @@ def rebased(fit: Fit, base: Array) -> Fit:
     margins = fit.margins.copy()
     added = moves * np.where(moves == 0, 0, margins[:, count:])
     margins[:, :count] = np.hypot(margins[:, :count], np.linalg.norm(added, axis=1, keepdims=True))
-    return Fit(weights, margins, bases, fit.deviations)
+    return Vectors(weights, margins, bases, fit.deviations)
