@@ -9,7 +9,7 @@ from __future__ import annotations
 __all__ = ['SECOND', 'NO_PERIODS', 'CORRECTIONS', 'FEW', 'with_history', 'renamed', 'flattened', 'read_corrections', 'corrected',
            'correct']
 
-# %% ../../nbs/results/05_corrections.ipynb #dd221fbd
+# %% ../../nbs/results/05_corrections.ipynb #1d6cd3fc
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -21,7 +21,7 @@ from ..common import Array, FilePath, Option, Question, fold, when
 from ..history.log import periods_at, read_periods
 from ..history.table import numbers, sources_of, times_of
 from ..read.history import text_table
-from .predict import Kind, Labelled, is_sound, labelled, overruled
+from .predict import LABEL, Kind, Labelled, is_sound, overruled, recorded
 from .tables import SET_ASIDE
 from ..routes.count import DISTINCT
 from ..routes.days import NEARBY, runs_of, step_of
@@ -53,7 +53,7 @@ def _seen_once(routes: Routes, history: Labelled) -> list[str]:
     visits = np.bincount(labels[np.diff(labels, prepend=-1) != 0])
     return [routes.names[route] for route in np.flatnonzero(visits == 1)]
 
-# %% ../../nbs/results/05_corrections.ipynb #35f22557
+# %% ../../nbs/results/05_corrections.ipynb #05bc0ac5
 def with_history(routes: Routes, history: Labelled) -> Routes:
     """The routes with this history, and with every figure that is counted from it."""
     counts = np.bincount(history.codes + 1)[1:]
@@ -62,17 +62,17 @@ def with_history(routes: Routes, history: Labelled) -> Routes:
         routes,
         days=np.bincount(history.labels + 1, minlength=len(routes.names) + 1)[1:].tolist(),
         set_aside={history.reasons[n].text: int(counts[n]) for n in commonest},
-        kinds={reason.text: reason.kind for reason in history.reasons},
         medians=_median_conditions(routes, history),
         seen_once=_seen_once(routes, history),
         kept=history,
     )
 
 
-def _relabelled(routes: Routes, history: Labelled, verdicts: Verdicts) -> Routes:
-    """The routes with their history labelled again, from the fitted model's `verdicts`."""
-    again = labelled(routes, history.table, history.readings, verdicts)
-    return with_history(routes, again._replace(sources=history.sources))
+def _relabelled(routes: Routes, verdicts: Verdicts, labels: Array) -> Routes:
+    """The routes with these final verdicts and labels for their history."""
+    old = routes.history
+    new = recorded(routes, old.table, old.readings, verdicts, labels)
+    return with_history(routes, new._replace(sources=old.sources))
 
 # %% ../../nbs/results/05_corrections.ipynb #f1a277e2
 def _pooled(routes: Routes, number: Array) -> dict[str, Any]:
@@ -89,14 +89,15 @@ def _pooled(routes: Routes, number: Array) -> dict[str, Any]:
     days = np.bincount(number, routes.days).astype(int).tolist()
     return {"means": means, "deviations": deviations, "medians": mean(routes.medians), "days": days}
 
-# %% ../../nbs/results/05_corrections.ipynb #481ff5df
+# %% ../../nbs/results/05_corrections.ipynb #3b8d69f1
 def renamed(routes: Routes, names: list[str]) -> Routes:
     """The routes with one of `names` for each. Those that share a name are merged."""
     distinct = list(dict.fromkeys(names))
     number = np.array([distinct.index(name) for name in names])
     new_name = dict(zip(routes.names, names, strict=True))
     exceptions = routes.exceptions.copy()
-    exceptions[:, 3] = np.append(number, -1)[exceptions[:, 3].astype(int)]
+    label = np.append(number, -1)
+    exceptions[:, LABEL] = label[exceptions[:, LABEL].astype(int)]
     overlap = routes.overlap and tuple(sorted(set(number[list(routes.overlap)].tolist())))
     rules = routes.rules if len(distinct) == len(names) else None
     new = replace(
@@ -111,9 +112,7 @@ def renamed(routes: Routes, names: list[str]) -> Routes:
         alike=[(new_name[a], new_name[b]) for a, b in routes.alike if new_name[a] != new_name[b]],
         seen_once=[new_name[a] for a in routes.seen_once if names.count(new_name[a]) == 1],
     )
-    if routes.kept is None:
-        return new
-    return _relabelled(new, routes.kept, judge_table(routes.kept.readings, routes.fitted))
+    return _relabelled(new, new.kept.verdicts, label[new.kept.labels]) if new.kept else new
 
 # %% ../../nbs/results/05_corrections.ipynb #27f31ec2
 SECOND = pd.Timedelta(seconds=1)
@@ -265,28 +264,19 @@ def _retaught(routes: Routes, labels: Array, period: Array) -> tuple[Routes, Arr
     taught = int(np.sum(used >= found))
     return replace(routes, fitted=fitted, route_of=route_of, taught=taught, alike=alike), labels
 
-# %% ../../nbs/results/05_corrections.ipynb #96d3a8a5
-def _exceptions(routes: Routes, verdicts: Verdicts, labels: Array) -> Array:
-    """The exceptions that turn the fitted model's `verdicts` into the history's, with `labels`."""
-    history = routes.history
-    seconds = history.readings.seconds
-    assert seconds is not None
-    found, found_labels = overruled(routes, history.readings, verdicts)
-    excluded = (found.trouble == Trouble.UNUSABLE) & is_sound(history.verdicts.trouble)
-    lost = (labels < 0) & (history.labels >= 0)
-    trouble = np.select(
-        [labels >= 0, excluded | lost], [0, Trouble.UNUSABLE], history.verdicts.trouble
-    )
-    output = np.where(labels < 0, history.verdicts.output, 0)
-    differs = (found_labels != labels) | (found.trouble != trouble)
+# %% ../../nbs/results/05_corrections.ipynb #bf720715
+def _exceptions(routes: Routes, verdicts: Verdicts, wanted: Array) -> Array:
+    """The exceptions that turn the model's `verdicts` into rows of label, trouble and output."""
+    seconds = np.asarray(routes.history.readings.seconds)
+    found, labels = overruled(routes, routes.history.readings, verdicts)
+    differs = (labels != wanted[:, 0]) | (found.trouble != wanted[:, 1])
     order = np.argsort(seconds, kind="stable")[: np.isfinite(seconds).sum()]
     places = np.flatnonzero(differs[order])
     rows = order[places]
-    wanted = np.column_stack([found.trouble[rows], labels[rows], trouble[rows], output[rows]])
-    starts, ends = runs_of(
-        np.unique(wanted, axis=0, return_inverse=True)[1].ravel(), np.diff(places, prepend=-2) == 1
-    )
-    return np.column_stack([seconds[rows[starts]], seconds[rows[ends - 1]], wanted[starts]])
+    cases = np.column_stack([found.trouble[rows], wanted[rows]])
+    case = np.unique(cases, axis=0, return_inverse=True)[1].ravel()
+    starts, ends = runs_of(case, np.diff(places, prepend=-2) == 1)
+    return np.column_stack([seconds[rows[starts]], seconds[rows[ends - 1]], cases[starts]])
 
 # %% ../../nbs/results/05_corrections.ipynb #e434981d
 def _with_days(routes: Routes, labels: Array) -> tuple[Routes, Array]:
@@ -319,7 +309,7 @@ def _asked(
         asked = asked.fillna(suggested.where(is_sound(history.verdicts.trouble)))
     return asked, period
 
-# %% ../../nbs/results/05_corrections.ipynb #7b1f3d7a
+# %% ../../nbs/results/05_corrections.ipynb #aea93d6c
 def corrected(routes: Routes, periods: pd.DataFrame, suggested: pd.Series | None = None) -> Routes:
     """The routes with `periods` laid over the corrections that they have."""
     history = routes.history
@@ -331,11 +321,15 @@ def corrected(routes: Routes, periods: pd.DataFrame, suggested: pd.Series | None
         raise Question(CORRECTIONS, " would leave no day on any route.")
     routes = replace(routes, periods=in_force, exceptions=routes.exceptions[:0])
     if not np.array_equal(labels, history.labels):
-        routes = replace(routes, names=names, rules=None)
-        routes, labels = _with_days(*_retaught(routes, labels, period))
+        routes, labels = _retaught(replace(routes, names=names), labels, period)
+        routes, labels = _with_days(routes, labels)
+    trouble = np.where(asked.isin([SET_ASIDE]), Trouble.UNUSABLE, history.verdicts.trouble)
+    wanted = np.column_stack(
+        [labels, trouble * (labels < 0), history.verdicts.output * (labels < 0)]
+    )
     verdicts = judge_table(history.readings, routes.fitted)
-    routes = replace(routes, exceptions=_exceptions(routes, verdicts, labels))
-    return _relabelled(routes, history, verdicts)
+    routes = replace(routes, exceptions=_exceptions(routes, verdicts, wanted))
+    return _relabelled(routes, *overruled(routes, history.readings, verdicts))
 
 # %% ../../nbs/results/05_corrections.ipynb #607f5c6e
 def correct(routes: Routes, source: pd.DataFrame | FilePath) -> Routes:

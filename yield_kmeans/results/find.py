@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['CONSISTENT', 'SHORT', 'unused', 'name_routes', 'pairs_of', 'disagreements', 'routes_in', 'find_routes']
 
-# %% ../../nbs/results/09_find.ipynb #1b5aa42a
+# %% ../../nbs/results/09_find.ipynb #adfe0fbf
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -36,7 +36,7 @@ from ..read.history import repeat_notes
 from ..report.summary import progress
 from .corrections import corrected, renamed, with_history
 from .format import METHODS
-from .predict import Data, labelled
+from .predict import Data, Kind, labelled
 from .routes import Routes, as_routes
 from .tables import SET_ASIDE, noun_for, words
 from ..routes.days import NEARBY, runs_of, step_of
@@ -92,7 +92,7 @@ def _inherited(centers: Array, outputs: list[Any], like: Routes) -> dict[int, st
     pairs |= {int(rest[a]): b for a, b in pairs_of(new[rest], old).items() if b >= found}
     return {a: like.names[like.route_of[b]] for a, b in pairs.items()}
 
-# %% ../../nbs/results/09_find.ipynb #9e8f47ba
+# %% ../../nbs/results/09_find.ipynb #ebc15def
 CONSISTENT = 0.8  # of a cluster's logged days: logs are often a day or two late at a change
 
 
@@ -110,6 +110,12 @@ def _consistent(labels: Array, log: Log, times: pd.Index) -> dict[int, int]:
         if covered and len(agreeing) >= max(CONSISTENT * len(logged), NEARBY):
             named[cluster] = name
     return named
+
+
+def _logged(labels: Array, log: Log, times: pd.Index, k: int | None) -> dict[int, str]:
+    """The log's name for each cluster that has one."""
+    named = ({} if k else _consistent(labels, log, times)) | owners(labels, log.numbers)
+    return {cluster: log.names[n] for cluster, n in named.items() if log.names[n] != SET_ASIDE}
 
 # %% ../../nbs/results/09_find.ipynb #3a3fe473
 def disagreements(
@@ -131,20 +137,22 @@ def disagreements(
         return [note, f"The yields show no route of its own for {listing(missing)} in the log."]
     return [note]
 
-# %% ../../nbs/results/09_find.ipynb #1b70690f
-def _names(
-    favoured: list[str], inherited: dict[int, str], logged: dict[int, str], taken: list[str]
-) -> list[str]:
+# %% ../../nbs/results/09_find.ipynb #afbc1348
+def _as_logged(like: Routes, inherited: dict[int, str], logged: dict[int, str]) -> Routes:
     heirs = {inherited[cluster]: name for cluster, name in logged.items() if cluster in inherited}
-    given = {cluster: heirs.get(name, name) for cluster, name in inherited.items()} | logged
-    for cluster, name in inherited.items():
-        if cluster not in logged and name not in heirs and name in logged.values():
-            del given[cluster]  # the log has given its name to another route
+    names = [
+        heirs.get(name) or unused(name, [*logged.values(), *set(like.names) - {name}])
+        for name in like.names
+    ]
+    return renamed(replace(like, kept=None), names)
+
+
+def _names(favoured: list[str], given: dict[int, str], taken: list[str]) -> list[str]:
     for cluster, name in enumerate(favoured):
-        given.setdefault(cluster, unused(name, [SET_ASIDE, *taken, *given.values()]))
+        given = {cluster: unused(name, [SET_ASIDE, *taken, *given.values()])} | given
     return [given[cluster] for cluster in range(len(favoured))]
 
-# %% ../../nbs/results/09_find.ipynb #3039bf6a
+# %% ../../nbs/results/09_find.ipynb #5f98970f
 def _with_earlier_corrections(routes: Routes, like: Routes) -> Routes:
     history = routes.history
     times = times_of(history.table)
@@ -157,41 +165,19 @@ def _with_earlier_corrections(routes: Routes, like: Routes) -> Routes:
         suggested = words(like.names, np.where(taught, before.labels, -1))
     routes = corrected(routes, like.periods, suggested)
     outside = len(like.periods) - len(np.setdiff1d(periods_at(like.periods, times), -1))
-    note = f"This history does not cover {counted(outside, 'earlier correction')}, kept for other histories."
+    note = f"This history does not cover {counted(outside, 'earlier correction')}, still in force."
     return replace(routes, notes=routes.notes + [note] * bool(outside))
 
-# %% ../../nbs/results/09_find.ipynb #3adb3717
-def routes_in(
-    table: pd.DataFrame,
-    basis: Basis,
-    k: int | None,
-    method: str,
-    known: pd.Series | pd.DataFrame | FilePath | None = None,
-    like: Routes | None = None,
-) -> Routes:
-    """The routes in a table whose basis is known."""
-    times = times_of(table)
-    log = None if known is None else read_log(known, table, times)
-    fit = fit_routes(
-        table, basis, times, Options(k, method == "hierarchical", log.numbers if log else None)
-    )
-    centers = fit.fitted.centers
-    clusters = fit.verdicts.labels
-    logged = {}
-    if log:
-        numbers = ({} if k else _consistent(clusters, log, times)) | owners(clusters, log.numbers)
-        logged = {n: log.names[name] for n, name in numbers.items() if log.names[name] != SET_ASIDE}
-    inherited = _inherited(centers, basis.outputs, like) if like else {}
-    taken = [*(log.names if log else []), *(like.names if like else [])]
-    names = _names(name_routes(centers, basis.outputs), inherited, logged, taken)
-    routes = renamed(_unnamed(fit, table, basis, method), names)
-    history = labelled(routes, table, fit.readings, fit.verdicts)
-    routes = with_history(routes, history._replace(sources=history.sources + sources_of(known)))
-    if log:
-        routes.notes.extend(disagreements(log, history.labels, routes.names, times, routes.noun))
-    return _with_earlier_corrections(routes, like) if like and len(like.periods) else routes
+# %% ../../nbs/results/09_find.ipynb #e7ef0d1e
+def _reversed(routes: Routes) -> list[str]:
+    if routes.history.rows_of(Kind.METER).sum() < sum(routes.days) / 2:
+        return []
+    return [
+        f"So many {routes.noun}s have a meter fault that they may be the sound ones, and the others "
+        "wrong. If so, find the routes again without the others."
+    ]
 
-
+# %% ../../nbs/results/09_find.ipynb #576454ae
 def _unnamed(fit: Fit, table: pd.DataFrame, basis: Basis, method: str) -> Routes:
     """A route for each cluster, under its number."""
     k = len(fit.fitted.centers)
@@ -213,6 +199,35 @@ def _unnamed(fit: Fit, table: pd.DataFrame, basis: Basis, method: str) -> Routes
         overlap=fit.overlap,
         notes=list(fit.notes),
     )
+
+# %% ../../nbs/results/09_find.ipynb #8c628e13
+def routes_in(
+    table: pd.DataFrame,
+    basis: Basis,
+    k: int | None,
+    method: str,
+    known: pd.Series | pd.DataFrame | FilePath | None = None,
+    like: Routes | None = None,
+) -> Routes:
+    """The routes in a table whose basis is known."""
+    times = times_of(table)
+    log = None if known is None else read_log(known, table, times)
+    options = Options(k, method == "hierarchical", log.numbers if log else None)
+    fit = fit_routes(table, basis, times, options)
+    centers = fit.fitted.centers
+    given = _logged(fit.verdicts.labels, log, times, k) if log else {}
+    if like:
+        like = _as_logged(like, _inherited(centers, basis.outputs, like), given)
+        given = _inherited(centers, basis.outputs, like) | given
+    taken = [*(log.names if log else []), *(like.names if like else [])]
+    names = _names(name_routes(centers, basis.outputs), given, taken)
+    routes = renamed(_unnamed(fit, table, basis, method), names)
+    history = labelled(routes, table, fit.readings, fit.verdicts)
+    routes = with_history(routes, history._replace(sources=history.sources + sources_of(known)))
+    routes.notes.extend(_reversed(routes))
+    if log:
+        routes.notes.extend(disagreements(log, history.labels, routes.names, times, routes.noun))
+    return _with_earlier_corrections(routes, like) if like and len(like.periods) else routes
 
 # %% ../../nbs/results/09_find.ipynb #46c689fa
 SHORT = 50  # rows

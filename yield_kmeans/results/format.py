@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['LARGEST', 'METHODS', 'fields_of', 'parts_of']
 
-# %% ../../nbs/results/07_format.ipynb #bc1a9fdd
+# %% ../../nbs/results/07_format.ipynb #783d1148
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,7 +17,7 @@ import pandas as pd
 from ..common import Array
 from ..history.yields import Basis
 from .corrections import NO_PERIODS
-from .predict import Kind
+from .predict import FOUND, LABEL, OUTPUT, TROUBLE
 from .thresholds import thresholds_from
 from ..routes.model import RouteModel
 from ..routes.verdicts import Trouble
@@ -39,9 +39,9 @@ def _rows(table: pd.DataFrame | Array) -> list[Any]:
 def _records(table: pd.DataFrame) -> list[dict[str, Any]]:
     return [dict(zip(table, row, strict=True)) for row in _rows(table)]
 
-# %% ../../nbs/results/07_format.ipynb #2db61313
-_PLAIN = ["columns", "noun", "k", "route_of", "taught", "days", "set_aside", "kinds", "overlap"]
-_PLAIN += ["alike", "seen_once", "notes", "exceptions"]
+# %% ../../nbs/results/07_format.ipynb #3c8c46e9
+_PLAIN = ["names", "method", "columns", "noun", "k", "route_of", "taught", "days", "set_aside"]
+_PLAIN += ["overlap", "alike", "seen_once", "notes", "exceptions"]
 
 
 def fields_of(routes: Routes) -> dict[str, Any]:
@@ -53,10 +53,10 @@ def fields_of(routes: Routes) -> dict[str, Any]:
         "evidence": None if routes.tried is None else _records(routes.tried.reset_index()),
         "corrections": _records(routes.periods.astype(str)),
         "thresholds": None if routes.estimated else _records(routes.thresholds),
+        "troubles": [trouble.name for trouble in Trouble],
     }
-    fields = {"names": routes.names, "method": routes.method} | routes.basis.fields()
-    fields |= {name: getattr(routes, name) for name in _PLAIN}
-    return fields | tables | _model_fields(routes.fitted)
+    plain = {name: getattr(routes, name) for name in _PLAIN}
+    return plain | routes.basis.fields() | tables | _model_fields(routes.fitted)
 
 # %% ../../nbs/results/07_format.ipynb #b834e96e
 LARGEST = 2.0**53  # past this, floats do not hold every whole number
@@ -81,14 +81,13 @@ def _of(kind: type, value: Any) -> Any:
         raise ValueError(f"expected {kind.__name__}, not {type(value).__name__}")
     return value
 
-# %% ../../nbs/results/07_format.ipynb #a19d2999
+# %% ../../nbs/results/07_format.ipynb #71c154dc
 def _model_from(saved: dict[str, Any], basis: Basis) -> RouteModel:
     clusters = len(saved["centers"])
     outputs = len(basis.outputs)
     directions = len(saved["autocorrelation"])
-    levels, frozen, step, rows = (
-        saved[key] for key in ("levels", "frozen_after", "step", "row_model")
-    )
+    levels = saved["levels"]
+    frozen = saved["frozen_after"]
     walk = (1, clusters) if levels is None or len(levels) == 1 else (clusters - 1, 2)
     meters = outputs + len(basis.feeds)
     return RouteModel(
@@ -102,12 +101,12 @@ def _model_from(saved: dict[str, Any], basis: Basis) -> RouteModel:
         levels=None if levels is None else saved_array(levels, *walk, outputs),
         running=_within(saved["running"], 0, np.inf, 2),
         frozen_after=None if frozen is None else _whole(frozen, LARGEST, meters),
-        step=None if step is None else float(_within(step, 1e-9, LARGEST)),
-        row_model=None if rows is None else _model_from(rows, basis),
+        step=None if saved["step"] is None else float(_within(saved["step"], 1e-9, LARGEST)),
+        row_model=None if saved["row_model"] is None else _model_from(saved["row_model"], basis),
         rows_a_day=float(_within(saved["rows_a_day"], 1, LARGEST)),
     )
 
-# %% ../../nbs/results/07_format.ipynb #a6f1dc5b
+# %% ../../nbs/results/07_format.ipynb #cd53f08a
 def _figures(rows: Any, *shape: int) -> Array:
     figures = np.array(rows, np.float64)
     saved_array(np.nan_to_num(figures), *shape)
@@ -115,10 +114,8 @@ def _figures(rows: Any, *shape: int) -> Array:
 
 
 def _evidence(records: Any) -> pd.DataFrame:
-    table = pd.DataFrame(records, columns=["k", "spread", "separation", "distinct"])
-    return table.astype(
-        {"k": int, "spread": float, "separation": float, "distinct": bool}
-    ).set_index("k")
+    types = {"k": int, "spread": float, "separation": float, "distinct": bool}
+    return pd.DataFrame(records, columns=list(types)).astype(types).set_index("k")
 
 
 def _periods(records: Any) -> pd.DataFrame:
@@ -133,7 +130,17 @@ def _thresholds(records: Any, names: list[str]) -> pd.DataFrame:
     table["output"] = pd.Series([saved_names([name])[0] for name in table["output"]], dtype=object)
     return table
 
-# %% ../../nbs/results/07_format.ipynb #342f2633
+# %% ../../nbs/results/07_format.ipynb #ac21bad0
+def _exceptions(saved: dict[str, Any], routes: int, meters: int) -> Array:
+    count = len(saved["exceptions"])
+    table = saved_array(saved["exceptions"], count, 6)
+    troubles = np.array([Trouble[name] for name in saved["troubles"]])
+    table[:, [FOUND, TROUBLE]] = troubles[_whole(table[:, [FOUND, TROUBLE]], LARGEST, count, 2)]
+    _whole(table[:, LABEL] + 1, routes + 1, count)
+    _whole(table[:, OUTPUT], meters, count)
+    return table
+
+# %% ../../nbs/results/07_format.ipynb #ebf97d4c
 METHODS = ("flat", "hierarchical")
 
 
@@ -147,10 +154,6 @@ def parts_of(saved: dict[str, Any]) -> dict[str, Any]:
     routes = len(names)
     clusters = len(fitted.centers)
     counts = _whole(list(saved["set_aside"].values()), LARGEST, len(saved["set_aside"]))
-    exceptions = saved_array(saved["exceptions"], len(saved["exceptions"]), 6)
-    _whole(exceptions[:, 3] + 1, routes + 1, len(exceptions))
-    _whole(exceptions[:, 4], len(Trouble), len(exceptions))
-    _whole(exceptions[:, 5], len(basis.outputs + basis.feeds), len(exceptions))
     return {
         "names": names,
         "method": METHODS[METHODS.index(saved["method"])],
@@ -166,22 +169,17 @@ def parts_of(saved: dict[str, Any]) -> dict[str, Any]:
         "medians": _figures(saved["conditions"], routes, len(basis.conditions)),
         "days": _whole(saved["days"], LARGEST, routes).tolist(),
         "set_aside": dict(zip(saved["set_aside"], counts.tolist(), strict=True)),
-        "kinds": {reason: Kind(saved["kinds"][reason]) for reason in sorted(saved["set_aside"])},
         "tried": None if saved["evidence"] is None else _evidence(saved["evidence"]),
         "overlap": saved["overlap"] and tuple(_whole(saved["overlap"], routes, 2).tolist()) or None,
         "alike": [(_of(str, a), _of(str, b)) for a, b in saved["alike"]],
         "seen_once": [names[names.index(name)] for name in saved["seen_once"]],
         "notes": [_of(str, note) for note in _of(list, saved["notes"])],
         "periods": _periods(saved["corrections"]),
-        "exceptions": exceptions,
+        "exceptions": _exceptions(saved, routes, len(basis.outputs + basis.feeds)),
         "rules": None if saved["thresholds"] is None else _thresholds(saved["thresholds"], names),
     }
 
-# %% ../../nbs/results/07_format.ipynb #5cc1256f
-_KINDS = {"shutdown": Kind.SHUTDOWN, "gap": Kind.GAP, "meter": Kind.METER, "ramp": Kind.RAMP}
-_KINDS |= {"unlike": Kind.UNLIKE}
-
-
+# %% ../../nbs/results/07_format.ipynb #d95f6f16
 def _old_model(saved: dict[str, Any]) -> dict[str, Any]:
     fields = {
         "whitening": saved["axes"],
@@ -197,16 +195,14 @@ def _from_version_2(saved: dict[str, Any]) -> dict[str, Any]:
     if saved["tolerances"] is not None:
         saved = saved | _from_tolerances(saved)
     timing = {"running": saved["running"], "step": None, "row_model": None, "rows_a_day": 1}
-    openings = {reason: reason.split()[0].rstrip(":") for reason in saved["set_aside"]}
     return _old_model(saved) | {
         "row_model": saved["row_rules"] and _old_model(saved["row_rules"]) | timing,
         "k": routes,
         "route_of": list(range(routes)),
         "taught": 0,
         "profiles": saved["centers"],
-        "kinds": {reason: _KINDS.get(word, Kind.READING) for reason, word in openings.items()},
         "thresholds": None,
-        **{name: [] for name in ("alike", "seen_once", "corrections", "exceptions")},
+        **{name: [] for name in ("alike", "seen_once", "corrections", "exceptions", "troubles")},
     }
 
 # %% ../../nbs/results/07_format.ipynb #aa29dda1

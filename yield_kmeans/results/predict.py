@@ -6,8 +6,8 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['WORDING', 'EXCLUDED', 'Data', 'NewDays', 'Kind', 'Reason', 'reason_for', 'reasons_in', 'is_sound', 'overruled',
-           'Labelled', 'read_days', 'labelled', 'label_lazily']
+__all__ = ['WORDING', 'EXCLUDED', 'FOUND', 'LABEL', 'TROUBLE', 'OUTPUT', 'Data', 'NewDays', 'Kind', 'Reason', 'reason_for',
+           'reasons_in', 'is_sound', 'overruled', 'Labelled', 'read_days', 'labelled', 'recorded', 'label_lazily']
 
 # %% ../../nbs/results/02_predict.ipynb #8af8755a
 from collections.abc import Mapping, Sequence
@@ -174,7 +174,10 @@ def _bind(routes: Routes, seconds: Array, verdicts: Verdicts, labels: Array) -> 
     labels[rows] = periods["route"].map(numbers).to_numpy()[period[rows]]
     verdicts.trouble[rows] = np.where(labels[rows] < 0, Trouble.UNUSABLE, Trouble.NONE)
 
-# %% ../../nbs/results/02_predict.ipynb #29e070b7
+# %% ../../nbs/results/02_predict.ipynb #cbd38fe1
+FOUND, LABEL, TROUBLE, OUTPUT = range(2, 6)  # the columns of the exceptions, after the two times
+
+
 def _make_exceptions(exceptions: Array, seconds: Array, verdicts: Verdicts, labels: Array) -> None:
     first, last, found, *instead = exceptions.T
     which = first.searchsorted(seconds, "right") - 1
@@ -228,12 +231,18 @@ def read_days(routes: Routes, data: NewDays) -> tuple[pd.DataFrame, Readings]:
     times = times_of(table) if timed else pd.RangeIndex(len(table))
     return table, readings_of(table, routes.basis, times, routes.fitted)
 
-# %% ../../nbs/results/02_predict.ipynb #abaabde3
+# %% ../../nbs/results/02_predict.ipynb #864baa35
 def labelled(
     routes: Routes, table: pd.DataFrame, readings: Readings, verdicts: Verdicts
 ) -> Labelled:
     """The record of a table to which the fitted model gave these verdicts."""
-    verdicts, labels = overruled(routes, readings, verdicts)
+    return recorded(routes, table, readings, *overruled(routes, readings, verdicts))
+
+
+def recorded(
+    routes: Routes, table: pd.DataFrame, readings: Readings, verdicts: Verdicts, labels: Array
+) -> Labelled:
+    """The record of a table whose verdicts and labels are final."""
     codes, reasons = reasons_in(table, readings.usable, verdicts, routes.basis, routes.fitted)
     distance, margin = distances(np.ascontiguousarray(readings.yields.T), labels, routes.means)
     route = words(routes.names, labels)

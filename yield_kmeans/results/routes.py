@@ -70,7 +70,7 @@ if TYPE_CHECKING:
 
     from yield_kmeans import YieldModel
 
-# %% ../../nbs/results/08_routes.ipynb #8a6582b0
+# %% ../../nbs/results/08_routes.ipynb #c2e7f42d
 @dataclass(frozen=True, eq=False, repr=False)
 class Routes(Summarised):
     """A unit's production routes, as `find_routes` and `load_routes` return them.
@@ -87,9 +87,6 @@ class Routes(Summarised):
         The number of rows on each route.
     set_aside : dict
         The number of rows set aside for each reason, commonest first.
-    kinds : dict
-        The kind of each of those reasons: "shutdown", "gap", "meter", "reading", "ramp",
-        "unlike" or "excluded".
     seen_once : list of str
         The routes that the unit ran only once, and never came back to.
     overlap : tuple of int or None
@@ -125,7 +122,6 @@ class Routes(Summarised):
     overlap: tuple[int, int] | None
     notes: list[str]
     set_aside: dict[str, int] = field(default_factory=dict)
-    kinds: dict[str, Kind] = field(default_factory=dict)
     seen_once: list[str] = field(default_factory=list)
     periods: pd.DataFrame = field(default_factory=NO_PERIODS.copy)  # the corrections
     exceptions: Array = field(default_factory=lambda: np.empty((0, 6)))
@@ -192,6 +188,14 @@ class Routes(Summarised):
         return episode_table(times_of(self.history.table), self.history.codes, reasons)
 
     @property
+    def kinds(self) -> dict[str, Kind]:
+        """The kind of each reason in `set_aside`, for a program to act on.
+
+        The kinds are "shutdown", "gap", "meter", "reading", "ramp", "unlike" and "excluded".
+        """
+        return {reason.text: reason.kind for reason in self.history.reasons}
+
+    @property
     def down_since(self) -> Any:
         """When the shutdown in which the history ends began, or None if it ends in none."""
         return _down_since(self.history)
@@ -235,7 +239,7 @@ class Routes(Summarised):
     @property
     def remarks(self) -> list[str]:
         """The sentences of the summary that should temper trust in the routes, and the notes."""
-        return [*_doubts(self), *_reversed(self), *self.notes]
+        return [*_doubts(self), *self.notes]
 
     def accounts(self, period: str = "MS", data: NewDays | None = None) -> pd.DataFrame:
         """Add up the amounts for each period and route.
@@ -530,16 +534,6 @@ def _doubts(routes: Routes) -> list[str]:
     return doubts + [
         f"Route {name!r} was seen once: the unit has not come back to it, so its figures are less sure."
         for name in routes.seen_once
-    ]
-
-# %% ../../nbs/results/08_routes.ipynb #d3f219bb
-def _reversed(routes: Routes) -> list[str]:
-    faulty = sum(n for reason, n in routes.set_aside.items() if routes.kinds[reason] == Kind.METER)
-    if faulty < sum(routes.days) / 2:
-        return []
-    return [
-        f"So many {routes.noun}s have a meter fault that they may be the sound ones, and the others "
-        "wrong. If so, find the routes again without the others."
     ]
 
 # %% ../../nbs/results/08_routes.ipynb #d71bbeb0

@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['SET_ASIDE', 'distances', 'words', 'by_route', 'episode_table', 'campaign_table', 'noun_for', 'accounts_of']
 
-# %% ../../nbs/results/01_tables.ipynb #56e3185d
+# %% ../../nbs/results/01_tables.ipynb #ea42e7fb
 from collections.abc import Sequence
 from typing import Any
 
@@ -17,7 +17,7 @@ import pandas as pd
 
 from ..common import Array
 from ..engine.compile import compiled
-from ..history.table import numbers, time_order, times_of
+from ..history.table import time_order, times_of
 from ..history.yields import Basis, to_yields
 from ..routes.days import DAY, LONGEST_GAP, WEEK, Runs, runs_of
 
@@ -109,12 +109,12 @@ def noun_for(times: pd.Index, step: float | None) -> str:
         return "row" if isinstance(times, pd.DatetimeIndex) and len(times) > 1 else "day"
     return next((noun for length, noun in _NOUNS.items() if abs(step / length - 1) < 0.05), "row")
 
-# %% ../../nbs/results/01_tables.ipynb #70d40d69
+# %% ../../nbs/results/01_tables.ipynb #812a442c
 SET_ASIDE = "set aside"
 
 
 def _amounts(table: pd.DataFrame, basis: Basis, made: Array) -> pd.DataFrame:
-    columns = {name: numbers(table[name]) for name in [*basis.feeds, *basis.outputs]}
+    columns = {name: basis.column(table, name) for name in [*basis.feeds, *basis.outputs]}
     if basis.units != "amounts":
         columns |= dict(zip(basis.outputs, made.T, strict=True))
     return pd.DataFrame(columns, copy=False).replace([np.inf, -np.inf], np.nan)
