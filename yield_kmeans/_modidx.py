@@ -1195,6 +1195,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                    'yield_kmeans/results/check.py'),
                                             'yield_kmeans.results.check._plot': ( 'results/check.html#_plot',
                                                                                   'yield_kmeans/results/check.py'),
+                                            'yield_kmeans.results.check._records': ( 'results/check.html#_records',
+                                                                                     'yield_kmeans/results/check.py'),
                                             'yield_kmeans.results.check._stale': ( 'results/check.html#_stale',
                                                                                    'yield_kmeans/results/check.py'),
                                             'yield_kmeans.results.check._standing': ( 'results/check.html#_standing',

@@ -261,7 +261,7 @@ def _is_gross(alert: Alert) -> bool:
     large = abs(alert.offset.sum()) > GROSS or alert.trouble == Trouble.METER_DEAD
     return alert.trouble < Trouble.UNLIKE_HIGH and large
 
-# %% ../../nbs/results/03_alerts.ipynb #0227623a
+# %% ../../nbs/results/03_alerts.ipynb #693a34bf
 def alerts_in(
     offsets: Array, verdicts: Verdicts, expected: Array, fitted: RouteModel
 ) -> list[Alert]:
@@ -272,7 +272,9 @@ def alerts_in(
     alerts = list(filter(_is_gross, aside))
     gross = _within(alerts, days)
     unexpected = np.where(gross[:, None], 0, without(expected, offsets, fitted))
-    alerts += meter_errors(unexpected, ~is_off_route(trouble), fitted)
+    near = np.linalg.norm(unexpected @ fitted.whitening, axis=1) < fitted.limits[verdicts.route]
+    telling = ~is_off_route(trouble) | (near & (trouble != Trouble.RAMP))
+    alerts += meter_errors(unexpected, telling, fitted)
     metered = ~_within(alerts, days) & ((trouble == 0) | (trouble >= Trouble.UNLIKE_HIGH))
     alerts += moves(offsets, trouble, np.flatnonzero(metered), fitted)
     told = _within(alerts, days)

@@ -107,19 +107,29 @@ def _fitting(model: YieldModel | FilePath, routes: Routes) -> YieldModel:
         raise ValueError("The yield model is of other routes or columns. Fit it to these routes.")
     return model
 
-# %% ../../nbs/results/04_check.ipynb #bc320555
-def expected_offsets(model: YieldModel, routes: Routes, table: pd.DataFrame, days: Days) -> Array:
-    """Days x outputs: the offsets that the feeds and conditions in `table` lead us to expect."""
-    feeds = amounts_of(table, routes.basis)[0] if routes.basis.feeds else np.ones((len(table), 1))
+# %% ../../nbs/results/04_check.ipynb #abc9e766
+def _records(model: YieldModel, basis: Basis, rows: Labelled, days: Days) -> list[Array]:
+    """Days x feeds, and days x conditions."""
+    usable = np.flatnonzero(rows.readings.usable)
+    table = rows.table.iloc[usable]
+    feeds = amounts_of(table, basis)[0] if basis.feeds else np.ones((len(table), 1))
     readings = [numbers(column) for _, column in table.reindex(columns=model.conditions).items()]
-    day = days.first_rows.searchsorted(np.arange(len(table)), "right") - 1
-    terms = pd.DataFrame(np.column_stack([feeds, *readings])).groupby(day).median().ffill()
-    feeds, conditions = np.hsplit(terms.loc[0:].to_numpy(), [feeds.shape[1]])
-    route = pd.Index(model.names).get_indexer(routes.names)[days.route]
-    made = amounts(model.weights, model.bases, route, feeds, conditions)
-    yields = pd.DataFrame(made[:, :-1], columns=model.outputs).div(feeds.sum(axis=1), axis=0)
-    offsets = yields.reindex(columns=routes.basis.outputs) - routes.means[days.route]
-    return np.asarray(offsets.where(np.isfinite(offsets), 0))
+    day = days.first_rows.searchsorted(usable, "right") - 1
+    by_day = pd.DataFrame(np.column_stack([feeds, *readings])).groupby(day).median().ffill()
+    return np.hsplit(by_day.loc[0:].to_numpy(), [feeds.shape[1]])
+
+# %% ../../nbs/results/04_check.ipynb #59970931
+def expected_offsets(model: YieldModel, routes: Routes, rows: Labelled, days: Days) -> Array:
+    """Days x outputs: the offsets that the feeds and conditions in `rows` lead us to expect."""
+    feeds, conditions = _records(model, routes.basis, rows, days)
+    outputs = [routes.basis.outputs.index(name) for name in model.outputs]
+    misses = days.yields - routes.fitted.centers[:, None]  # clusters x days x outputs
+    for miss, route in zip(misses, routes.route_of, strict=True):
+        labels = np.full(len(feeds), model.names.index(routes.names[route]))
+        made = amounts(model.weights, model.bases, labels, feeds, conditions)[:, :-1]
+        miss[:, outputs] -= made / feeds.sum(axis=1, keepdims=True) - routes.means[route, outputs]
+    nearest = np.linalg.norm(misses @ routes.fitted.whitening, axis=2).argmin(axis=0)
+    return np.asarray(days.offsets - misses[nearest, np.arange(len(nearest))])
 
 # %% ../../nbs/results/04_check.ipynb #a1fd5159
 class Finding(NamedTuple):
@@ -141,7 +151,7 @@ def _move_in_words(change: str, total: float, fitted: RouteModel) -> str:
         return f"the unit has moved, or a reading is off: {change}, and the balance has changed too"
     return f"the unit has moved: {change}, and the balance holds"
 
-# %% ../../nbs/results/04_check.ipynb #828c1db2
+# %% ../../nbs/results/04_check.ipynb #b1b09e02
 def _described(
     alert: Alert, explained: bool, basis: Basis, fitted: RouteModel
 ) -> tuple[str, Any, float, str]:
@@ -163,7 +173,8 @@ def _described(
         return "feed", feed, -total / (fitted.centers.sum(axis=1).mean() + total), reason
     if alert.trouble >= Trouble.ALL_HIGH:
         return "balance", "balance", total, reason
-    return "meter", column, size, reason
+    by_balance = has_balance(fitted) and alert.trouble != Trouble.METER_DEAD
+    return "meter", column, total if by_balance else size, reason
 
 # %% ../../nbs/results/04_check.ipynb #be52ee2f
 def _findings(
@@ -419,17 +430,18 @@ def _plot(check: Check, ax: Axes) -> Axes:
     plots.time_axis(ax, moments)
     return ax
 
-# %% ../../nbs/results/04_check.ipynb #eeee1cfb
+# %% ../../nbs/results/04_check.ipynb #7c7c7472
 NEWS = pd.Timedelta(days=30)
 
 
 def _table(found: list[Finding], times: pd.Index, clock: pd.Index) -> pd.DataFrame:
     news = [each for each in found if each.live or clock[-1] - clock[each.until] < NEWS]
-    table = pd.DataFrame(news, columns=Finding._fields, dtype=object).astype(
-        get_type_hints(Finding)
-    )
-    table = table.sort_values("since", ignore_index=True, kind="stable")
-    return table.assign(since=times[table["since"]], until=times[table["until"]])
+    news.sort(key=lambda each: each.since)
+    columns = {
+        name: pd.Series([getattr(each, name) for each in news], dtype=kind)
+        for name, kind in get_type_hints(Finding).items()
+    }
+    return pd.DataFrame(columns | {name: times[columns[name]] for name in ("since", "until")})
 
 # %% ../../nbs/results/04_check.ipynb #05cf5b4f
 def _in_time_order(routes: Routes, data: NewDays) -> tuple[pd.DataFrame, pd.Index]:
@@ -441,7 +453,7 @@ def _in_time_order(routes: Routes, data: NewDays) -> tuple[pd.DataFrame, pd.Inde
         raise ValueError("There are no rows to check.")
     return table.iloc[order], times[order]
 
-# %% ../../nbs/results/04_check.ipynb #4213b704
+# %% ../../nbs/results/04_check.ipynb #754b615a
 def check(
     routes: Routes,
     data: NewDays,
@@ -459,12 +471,11 @@ def check(
 
     expected = np.zeros_like(days.offsets)
     if model is not None:
-        expected = expected_offsets(_fitting(model, routes), routes, table, days)
+        expected = expected_offsets(_fitting(model, routes), routes, rows, days)
     alerts, explained = _findings(routes, days, expected, len(table))
     too_small = _too_small(rows, fitted)
-    alerts += (
-        _unseen(rows, fitted) + too_small + ([] if max_age is None else _stale(times, max_age))
-    )
+    alerts += too_small + _unseen(rows, fitted)
+    alerts += [] if max_age is None else _stale(times, max_age)
 
     reason = rows.reasons[rows.codes[-1]].text if rows.codes[-1] >= 0 else None
     dates = times[days.first_rows]
