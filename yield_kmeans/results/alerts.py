@@ -6,10 +6,10 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['LONGEST_RAMP', 'MOVED', 'SIZES', 'ZERO', 'DRIFT', 'JUMPS', 'USUAL_JUMP', 'REPAIRS', 'OUTLIER', 'GROSS', 'Alert',
-           'is_off_route', 'stretches', 'days_set_aside', 'whitening_for_mean', 'is_move', 'part_shown',
-           'start_of_move', 'moves', 'estimated_errors', 'transitions', 'likelihoods', 'chances_of', 'tolerance_of',
-           'meter_errors', 'is_explained', 'without', 'alerts_in']
+__all__ = ['LONGEST_RAMP', 'MOVED', 'SIZES', 'ZERO', 'DRIFT', 'JUMPS', 'USUAL_JUMP', 'REPAIRS', 'OUTLIER', 'ALLOWED_WANDER',
+           'GROSS', 'Alert', 'is_off_route', 'stretches', 'days_set_aside', 'whitening_for_mean', 'is_move',
+           'part_shown', 'start_of_move', 'moves', 'estimated_errors', 'transitions', 'likelihoods', 'chances_of',
+           'tolerance_of', 'meter_errors', 'is_explained', 'without', 'alerts_in']
 
 # %% ../../nbs/results/03_alerts.ipynb #056c76b0
 from typing import NamedTuple
@@ -184,13 +184,16 @@ def chances_of(likely: Array) -> Array:
     chances: Array = past * future / (past * future).sum(axis=(1, 2), keepdims=True)
     return chances
 
-# %% ../../nbs/results/03_alerts.ipynb #ccfd840f
+# %% ../../nbs/results/03_alerts.ipynb #365e978c
+ALLOWED_WANDER = 1.5  # standard deviations; with 3, most errors of a point went unreported
+
+
 def tolerance_of(fitted: RouteModel) -> float:
     """The largest error, as yield, that is not worth an alert."""
     total = np.linalg.lstsq(fitted.whitening, np.ones(len(fitted.whitening)))[0]
     wander = np.sqrt(total**2 @ fitted.autocorrelation)
     unmetered = 1 - fitted.centers.sum(axis=1).mean()
-    return float(max(LEAST_CHANGE / 2, min(1.5 * wander, unmetered / 3)))
+    return float(max(LEAST_CHANGE / 2, min(ALLOWED_WANDER * wander, unmetered / 3)))
 
 # %% ../../nbs/results/03_alerts.ipynb #dcc33a32
 def _is_clear(meter: int, offsets: Array, start: int, fitted: RouteModel) -> bool:
