@@ -1,8 +1,14 @@
-"""Time the estimators beside scikit-learn, scikit-learn-intelex and faiss, on the same data and threads."""
+"""Time the estimators beside scikit-learn, scikit-learn-intelex and faiss, on the same data and threads.
+
+The results have a row for each table and task. Each contender has its best time in milliseconds,
+under its name, and its squared error over ours, under its name and "error". "times as fast" is the
+fastest peer's time over ours, and "at our error" counts only the peers that reach our error.
+"""
 
 import warnings
 from collections.abc import Callable
 from functools import partial
+from types import SimpleNamespace
 from typing import Any
 
 import faiss
@@ -34,6 +40,8 @@ SHAPES = [
     (5_000_000, 12, 3, "separated", "DataFrame"),
 ]
 MOST_ROUNDS = 30
+SAME_ERROR = 1.01  # a peer reaches our squared error if it ends within 1% of it
+BUDGET = 0.2  # seconds for the repeats of one contender
 
 
 def simulate(rows: int, outputs: int, k: int, kind: str) -> tuple[np.ndarray, np.ndarray]:
@@ -66,42 +74,84 @@ def faiss_fit(X: Any, k: int, start: np.ndarray | None = None, **options: int) -
     single = np.ascontiguousarray(X, np.float32)
     model = faiss.Kmeans(X.shape[1], k, **options)
     model.train(single, init_centroids=start)
-    model.labels_ = model.assign(single)[1]
-    return model
+    return SimpleNamespace(cluster_centers_=model.centroids, labels_=model.assign(single)[1])
 
 
-def race(task: str, contenders: dict[str, Callable[[], Any]]) -> dict[str, Any]:
-    return {"task": task} | {name: milliseconds(work) for name, work in contenders.items()}
+def squared_error(X: np.ndarray, model: Any) -> float:
+    """The total squared distance from the rows to the centroids that the model gives them."""
+    total = 0.0
+    for first in range(0, len(X), 10_000):
+        some = slice(first, first + 10_000)
+        total += ((X[some] - model.cluster_centers_[model.labels_[some]]) ** 2).sum()
+    return total
+
+
+class Race:
+    """The contenders' times and results on one table."""
+
+    def __init__(self, X: Any, contenders: dict[str, Callable[[], Any]]) -> None:
+        self.X = np.asarray(X)
+        self.times: dict[str, float] = {}
+        self.models: dict[str, Any] = {}
+        self.errors: dict[str, float] = {}
+        for name, work in contenders.items():
+            self.enter(name, work)
+
+    def enter(self, name: str, work: Callable[[], Any]) -> None:
+        self.times[name] = milliseconds(lambda: self.models.update({name: work()}), BUDGET)
+        self.errors[name] = squared_error(self.X, self.models[name])
+
+    def check_agreement(self, share: float) -> None:
+        for name, model in self.models.items():
+            agreement = np.mean(model.labels_ == self.models["ours"].labels_)
+            assert agreement > share, f"{name} agrees on only {agreement:.2%} of the rows"
+
+    def times_as_fast(self, most_error: float = np.inf) -> float:
+        """Beside the fastest peer whose error is at most so many times ours, if there is one."""
+        limit = most_error * self.errors["ours"]
+        peers = [name for name in self.times if name != "ours" and self.errors[name] <= limit]
+        fastest = min((self.times[name] for name in peers), default=np.nan)
+        return round(fastest / self.times["ours"], 2)
+
+    def result(self, task: str) -> dict[str, Any]:
+        row: dict[str, Any] = {"task": task}
+        row["times as fast"] = self.times_as_fast()
+        row["at our error"] = self.times_as_fast(SAME_ERROR)
+        for name, time in self.times.items():
+            row[name] = time
+            row[f"{name} error"] = round(self.errors[name] / self.errors["ours"], 3)
+        return row
 
 
 def from_a_start(X: Any, k: int, start: np.ndarray) -> dict[str, Any]:
-    ours = YieldKMeans(k, init=start, refine=False, max_iter=MOST_ROUNDS).fit(X)
-    same = {"init": start, "max_iter": ours.n_iter_, "tol": 0.0}
+    rounds = YieldKMeans(k, init=start, refine=False, max_iter=MOST_ROUNDS).fit(X).n_iter_
+    same = {"init": start, "max_iter": rounds, "tol": 0.0}
     contenders = {
         "ours": lambda: YieldKMeans(k, refine=False, **same).fit(X),
         "scikit-learn": lambda: KMeans(k, n_init=1, **same).fit(X),
         "Elkan": lambda: KMeans(k, n_init=1, algorithm="elkan", **same).fit(X),
         "intelex": lambda: IntelKMeans(k, n_init=1, **same).fit(X),
         "faiss": lambda: faiss_fit(
-            X, k, start.astype(np.float32), niter=ours.n_iter_, max_points_per_centroid=len(X)
+            X, k, start.astype(np.float32), niter=rounds, max_points_per_centroid=len(X)
         ),
     }
-    for name, work in contenders.items():
-        agreement = np.mean(work().labels_ == ours.labels_)
-        assert agreement > 0.995, f"{name} agrees on only {agreement:.2%} of the rows"
-    return race("given start", contenders) | {"rounds": ours.n_iter_}
+    race = Race(X, contenders)
+    race.check_agreement(0.995)
+    return race.result("given start") | {"rounds": rounds}
 
 
 def by_default(X: Any, k: int) -> dict[str, Any]:
+    """Ten starts is by far the slowest peer, so it runs only if no other reaches our error."""
     contenders = {
         "ours": lambda: YieldKMeans(k).fit(X),
         "scikit-learn": lambda: KMeans(k, random_state=0).fit(X),
         "intelex": lambda: IntelKMeans(k, random_state=0).fit(X),
         "faiss": lambda: faiss_fit(X, k),
-        "ten starts": lambda: KMeans(k, n_init=10, random_state=0).fit(X),
     }
-    error = contenders["ours"]().inertia_ / contenders["ten starts"]().inertia_
-    return race("default", contenders) | {"error ratio": round(error, 3)}
+    race = Race(X, contenders)
+    if np.isnan(race.times_as_fast(SAME_ERROR)):
+        race.enter("ten starts", lambda: KMeans(k, n_init=10, random_state=0).fit(X))
+    return race.result("default")
 
 
 def hierarchical(X: Any, k: int) -> dict[str, Any]:
@@ -110,33 +160,45 @@ def hierarchical(X: Any, k: int) -> dict[str, Any]:
         "scikit-learn": BisectingKMeans(k, random_state=0),
         "tol 0": BisectingKMeans(k, tol=0, random_state=0),
     }
-    return race("hierarchical", {name: partial(model.fit, X) for name, model in models.items()})
+    race = Race(X, {name: partial(model.fit, X) for name, model in models.items()})
+    return race.result("hierarchical") | {"clusters": models["ours"].n_clusters_}
 
 
 def predicting(X: Any, k: int, start: np.ndarray) -> dict[str, Any]:
     """All four predict with the centroids of intelex, whose model cannot be given others."""
-    intel, ours, plain = IntelKMeans(k, init=start), YieldKMeans(k), KMeans(k, init=start)
-    for model in (intel, ours, plain):
-        model.fit(X[:2000])
-    ours.cluster_centers_ = plain.cluster_centers_ = intel.cluster_centers_
-    peers = {"scikit-learn": plain, "intelex": intel}
+    models = {
+        "ours": YieldKMeans(k).fit(X[:2000]),
+        "scikit-learn": KMeans(k, init=start).fit(X[:2000]),
+        "intelex": IntelKMeans(k, init=start).fit(X[:2000]),
+    }
+    centers = models["intelex"].cluster_centers_
+    models["ours"].cluster_centers_ = models["scikit-learn"].cluster_centers_ = centers
     index = faiss.IndexFlatL2(X.shape[1])
-    index.add(ours.cluster_centers_.astype(np.float32))
-    ways = {name: model.predict for name, model in ({"ours": ours} | peers).items()}
+    index.add(centers.astype(np.float32))
+    ways = {name: model.predict for name, model in models.items()}
     ways["faiss"] = lambda rows: index.search(np.ascontiguousarray(rows, np.float32), 1)[1][:, 0]
-    for name, way in ways.items():
-        assert np.mean(way(X) == ours.predict(X)) > 0.999, f"{name} predicts differently"
-    return race("predict all", {name: partial(way, X) for name, way in ways.items()})
+
+    def labelled(way: Callable[[Any], np.ndarray]) -> Any:
+        return SimpleNamespace(cluster_centers_=centers, labels_=way(X))
+
+    race = Race(X, {name: partial(labelled, way) for name, way in ways.items()})
+    race.check_agreement(0.999)
+    return race.result("predict all")
+
+
+def races(rows: int, outputs: int, k: int, kind: str, container: str) -> list[dict[str, Any]]:
+    """Every task on one table."""
+    X, start = simulate(rows, outputs, k, kind)
+    data = contain(X, container)
+    shape = {"rows": rows, "outputs": outputs, "k": k, "data": kind, "input": container}
+    print(*shape.values(), flush=True)
+    tasks = [from_a_start(data, k, start), by_default(data, k), hierarchical(data, k)]
+    return [shape | result for result in [*tasks, predicting(data, k, start)]]
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")  # fits cut short at MOST_ROUNDS warn
-    results = []
-    for rows, outputs, k, kind, container in SHAPES:
-        X, start = simulate(rows, outputs, k, kind)
-        data = contain(X, container)
-        shape = {"rows": rows, "outputs": outputs, "k": k, "data": kind, "input": container}
-        print(*shape.values(), flush=True)
-        races = [from_a_start(data, k, start), by_default(data, k), hierarchical(data, k)]
-        results += [shape | result for result in [*races, predicting(data, k, start)]]
+    races(20_000, 4, 3, "separated", "array")  # so that no timed run compiles or loads anything
+    results = [result for shape in SHAPES for result in races(*shape)]
     save("kmeans", results)
+    print(pd.DataFrame(results).groupby("task")[["times as fast", "at our error"]].median())

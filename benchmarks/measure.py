@@ -10,10 +10,10 @@ RESULTS = Path(__file__).with_name("results")
 
 
 def milliseconds(work: Callable[[], object], budget: float = 0.4) -> float:
-    """The best time of as many runs as fit in `budget` seconds: three, unless each takes seconds."""
+    """The best time of as many runs as fit in `budget` seconds: three, unless they are slow."""
     time.sleep(0.05)  # let the last contender's threads stop spinning
     times: list[float] = []
-    while sum(times) < budget or (len(times) < 3 and sum(times) < 2):
+    while sum(times) < budget or (len(times) < 3 and sum(times) < 5 * budget):
         start = time.perf_counter()
         work()
         times.append(time.perf_counter() - start)

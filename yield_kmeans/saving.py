@@ -58,11 +58,11 @@ def check_not_input(path: Path, source: Path | None) -> None:
     if source and path.exists() and source.exists() and path.samefile(source):
         raise ValueError(f"{path} is the input file. Write somewhere else.")
 
-# %% ../nbs/02_saving.ipynb #5cab6b6f
+# %% ../nbs/02_saving.ipynb #49bbfcdb
 VERSION = 3
 
 
-def _to_json(value: Any) -> Any:
+def _as_lists(value: Any) -> Any:
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     raise ValueError(f"Cannot save {value!r}: give the columns plain names.")
@@ -71,7 +71,7 @@ def _to_json(value: Any) -> Any:
 def save_document(path: FilePath, kind: str, fields: dict[str, Any]) -> None:
     """Write `fields` as a file of this `kind`."""
     document = {"format": f"yield_kmeans {kind}", "version": VERSION, **fields}
-    text = json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False, default=_to_json)
+    text = json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False, default=_as_lists)
     text = re.sub(r"\[\n[-+\d.e,\s]+\]", lambda row: json.dumps(json.loads(row[0])), text)
     path = Path(path).expanduser().resolve()
     if not path.parent.is_dir():

@@ -102,7 +102,7 @@ def block_of(X: Array, columns: Any = None, origin: str = "") -> Block:
     X = _as_floats(X)
     return Block(X, cells_of(X, 0, len(X)), columns, origin)
 
-# %% ../../nbs/engine/03_blocks.ipynb #f09c3946
+# %% ../../nbs/engine/03_blocks.ipynb #26e11ee1
 _QUICK = 150e-6  # seconds
 
 
@@ -143,7 +143,7 @@ class Rows:
     @cached_property
     def size(self) -> int:
         """The number of rows."""
-        return sum(block.size for block in self.blocks)
+        return sum(self.map(lambda block: block.size))
 
     @cached_property
     def table(self) -> Any:
@@ -164,21 +164,7 @@ def _cut(X: Any, columns: Any) -> list[Block]:
     starts = range(0, len(X), step)
     return [Block(X, cells_of(X, first, min(step, len(X) - first)), columns) for first in starts]
 
-# %% ../../nbs/engine/03_blocks.ipynb #e06c24fa
-def _on_partition(
-    work: Callable[[Block], Result],
-    filters: Sequence[Callable[[Block], Any]],
-    columns: Sequence[Any] | None,
-    number: int,
-    partition: Any,
-) -> Result:
-    values = partition if columns is None else partition.to_numpy(np.float64, na_value=np.nan)
-    block = block_of(np.asarray(values), columns, f" of partition {number}")
-    for keep in filters:
-        block = block.where(keep(block))
-    return work(block)
-
-# %% ../../nbs/engine/03_blocks.ipynb #53900db5
+# %% ../../nbs/engine/03_blocks.ipynb #af657029
 class DaskRows(Rows):
     """A Dask array or DataFrame, with a block for each partition."""
 
@@ -194,7 +180,16 @@ class DaskRows(Rows):
     def _tasks(self, work: Callable[..., Any], args: tuple[Any, ...]) -> list[Any]:
         import dask
 
-        job = partial(_on_partition, lambda block: work(block, *args), self.filters, self.columns)
+        columns = self.columns  # so that the job holds these, and not the whole collection
+        filters = self.filters
+
+        def job(number: int, part: Any) -> Any:
+            values = part if columns is None else part.to_numpy(np.float64, na_value=np.nan)
+            block = block_of(np.asarray(values), columns, f" of partition {number}")
+            for keep in filters:
+                block = block.where(keep(block))
+            return work(block, *args)
+
         return list(map(dask.delayed(job), range(len(self.blocks)), self.blocks))
 
     def map(self, work: Callable[..., Result], *args: Any) -> list[Result]:
@@ -217,10 +212,6 @@ class DaskRows(Rows):
 
     def forget(self) -> None:
         """Partitions remember nothing."""
-
-    @cached_property
-    def size(self) -> int:
-        return sum(self.map(lambda block: block.size))
 
     @cached_property
     def table(self) -> Any:

@@ -87,9 +87,9 @@ def one_blas_thread() -> Iterator[None]:
             held.enter_context(_libraries().limit(limits=1, user_api="blas"))
         yield
 
-# %% ../../nbs/engine/01_compile.ipynb #241f97c0
+# %% ../../nbs/engine/01_compile.ipynb #c97bb095
 @cache
-def _pool(process: int) -> ThreadPoolExecutor:
+def _thread_pool(process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(os.cpu_count(), thread_name_prefix="yield_kmeans")
 
 
@@ -97,5 +97,5 @@ def in_threads(work: Callable[[Any], Result], items: Sequence[Any]) -> list[Resu
     """Do `work` on every item at once, the first in the calling thread."""
     if len(items) < 2 or not main_thread().is_alive():
         return list(map(work, items))
-    others = [_pool(os.getpid()).submit(work, item) for item in items[1:]]
+    others = [_thread_pool(os.getpid()).submit(work, item) for item in items[1:]]
     return [work(items[0]), *(other.result() for other in others)]

@@ -57,12 +57,12 @@ def exact_ranks(rows: Rows, days: Array) -> Array:
     ranks: Array = 1 + reduce(np.add, rows.map(_count_below, days))
     return ranks
 
-# %% ../../nbs/engine/05_ranks.ipynb #3d7a3af2
+# %% ../../nbs/engine/05_ranks.ipynb #ae921e0d
 _GLIMPSE = 96  # rows
-_MOST_BINS = 1024  # for each output: more would not stay in the processor's cache
+_MOST_BINS = 512  # for each output: more would not stay in the processor's cache
 
 
-def _span(rows: Rows) -> tuple[Array, Array]:
+def _bin_range(rows: Rows) -> tuple[Array, Array]:
     """Where each output's bins start, and the width that they cover."""
     share = _GLIMPSE // len(rows.blocks) + 2
     glimpses = rows.map(lambda block: block.take(np.arange(0, block.size, block.size // share + 1)))
@@ -93,7 +93,7 @@ def _find_bins(tile: Array, days: int, bins: Bins, found: Array) -> None:
             position = position if position > 0 else 0.0  # even if it is NaN
             found[output, day] = np.int32(position if position < last else last)
 
-# %% ../../nbs/engine/05_ranks.ipynb #61b1f959
+# %% ../../nbs/engine/05_ranks.ipynb #188082a0
 @compiled
 def _count(cells: Cells, bins: Bins, histogram: Array) -> None:
     tile = np.empty((cells.outputs, TILE))
@@ -112,13 +112,15 @@ def _count(cells: Cells, bins: Bins, histogram: Array) -> None:
 
 def _histogram(block: Block, bins: Bins) -> Array:
     """For each output and bin: the count, the least value and the greatest."""
-    histogram = np.tile([0, np.inf, -np.inf], (*bins.lowest.shape, 1))
+    histogram = np.zeros((*bins.lowest.shape, 3))
+    histogram[..., 1] = np.inf
+    histogram[..., 2] = -np.inf
     block.run(_count, bins, histogram)
     return histogram
 
-# %% ../../nbs/engine/05_ranks.ipynb #3618158a
+# %% ../../nbs/engine/05_ranks.ipynb #4aa767c4
 def _bound_ranks(rows: Rows) -> Bins:
-    start, width = _span(rows)
+    start, width = _bin_range(rows)
     blank = np.zeros((rows.outputs, min(rows.size // 16 + 4, _MOST_BINS)), np.int64)
     bins = Bins(start, blank.shape[1] / width, blank, blank)
     counts, least, greatest = np.array(rows.map(_histogram, bins)).transpose(3, 0, 1, 2)

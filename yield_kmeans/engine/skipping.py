@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['reassign']
 
-# %% ../../nbs/engine/07_skipping.ipynb #1eca598c
+# %% ../../nbs/engine/07_skipping.ipynb #ba2cabab
 from typing import cast
 
 import numpy as np
@@ -16,8 +16,8 @@ import numpy as np
 from ..common import Array
 from .blocks import Block
 from .compile import compiled, helper
-from .tiles import TILE, Cells, check_sizes, gather, load_tile, start_of
-from ..method.assign import find_nearest, label_block, new_nearest, squared_distances
+from .tiles import TILE, Cells, check_values, gather, load_tile, start_of
+from ..method.assign import find_nearest, new_nearest, squared_distances
 
 # %% ../../nbs/engine/07_skipping.ipynb #75f1dadc
 @helper
@@ -32,17 +32,19 @@ def _two_largest_moves(before: Array, centers: Array, tile: Array, squared: Arra
         largest = max(move, largest)
     return largest + second
 
-# %% ../../nbs/engine/07_skipping.ipynb #8da91973
+# %% ../../nbs/engine/07_skipping.ipynb #66da4272
 _SLACK = 1e-6  # well above the rounding of a 32-bit float
 
 
 @helper
 def _due_at(now: float, best: float, second: float) -> float:
-    margin = np.sqrt(second) * (1 - _SLACK) - np.sqrt(best)
-    due: float = (now + margin) * (1 - _SLACK) - 1e-37  # the least that 32 bits can tell
-    return min(due, 1e38)  # and the most
+    near = np.sqrt(np.float32(min(best, 1e38)))  # 32 bits hold no more
+    far = np.sqrt(np.float32(min(second, 1e38)))
+    margin = np.float64(far) * (1 - _SLACK) - near - 1e-18  # nor the square of anything less
+    due: float = (now + margin) * (1 - _SLACK)
+    return min(due, 1e38)
 
-# %% ../../nbs/engine/07_skipping.ipynb #a1101335
+# %% ../../nbs/engine/07_skipping.ipynb #0bb49d18
 @helper
 def _load_due(cells: Cells, first: int, due: Array, now: float, days: Array, tile: Array) -> int:
     """Load due days from `first` on, and return their number. `days[0]` says which they are."""
@@ -58,16 +60,16 @@ def _load_due(cells: Cells, first: int, due: Array, now: float, days: Array, til
         days[1, day] = start_of(cells, days[0, day])
     for output in range(cells.outputs):
         gather(cells, output, days[1], count, tile[output])
-    check_sizes(cells, tile, count)
+    check_values(cells, tile, count)
     return count
 
-# %% ../../nbs/engine/07_skipping.ipynb #f6506a20
+# %% ../../nbs/engine/07_skipping.ipynb #13c0e768
 @compiled
 def _label_due_days(
     cells: Cells, centers: Array, before: Array, clock: float, labels: Array, due: Array
 ) -> float:
     """Bring `labels` and `due` up to date, and return the new time."""
-    check_sizes(cells, centers, cells.outputs)
+    check_values(cells, centers, cells.outputs)
     tile = np.empty((cells.outputs, TILE))
     nearest = new_nearest()
     days = np.empty((2, TILE), np.int64)
@@ -84,21 +86,15 @@ def _label_due_days(
         first = days[0, -1] + 1 if count == TILE else cells.size
     return now
 
-# %% ../../nbs/engine/07_skipping.ipynb #41f3d422
-_MEASURE_ALL = 20_000  # cells
-
-
+# %% ../../nbs/engine/07_skipping.ipynb #7652e19a
 def reassign(block: Block, centers: Array) -> Array:
     """What `assign` gives for the block, in an array that the next call will update."""
     before, clock, labels, due = block.memory.pop("labels", (None,) * 4)
-    moved = before is None or before.tobytes() != centers.tobytes()
-    if moved and block.size * block.cells.outputs <= _MEASURE_ALL:
-        labels = label_block(block, centers)
-    elif before is None or before.shape != centers.shape:
+    if before is None or before.shape != centers.shape:
         labels = np.empty(block.size, np.int32)
         due = np.zeros(block.size, np.float32)
         clock = block.run(_label_due_days, centers, centers, 0.0, labels, due)
-    elif moved:
+    elif before.tobytes() != centers.tobytes():
         clock = block.run(_label_due_days, centers, before, clock, labels, due)
     block.memory["labels"] = centers.copy(), clock, labels, due
     return cast(Array, labels)

@@ -166,8 +166,8 @@ def _queue_up(queues: Array, waiting: Array, queue: int, start: int) -> None:
     queues[np.uint64(queue), np.uint64(waiting[np.uint64(queue)])] = start
     waiting[np.uint64(queue)] += 1
 
-# %% ../../nbs/engine/04_sums.ipynb #352a2886
-_QUEUE = 512  # rows
+# %% ../../nbs/engine/04_sums.ipynb #9e6b89bc
+_QUEUE = 256  # rows
 
 
 @compiled

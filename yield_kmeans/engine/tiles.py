@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['TILE', 'LARGEST', 'Cells', 'cells_of', 'column_of', 'start_of', 'check_sizes', 'load_tile', 'gather']
+__all__ = ['TILE', 'LARGEST', 'Cells', 'cells_of', 'column_of', 'start_of', 'check_values', 'load_tile', 'gather']
 
 # %% ../../nbs/engine/02_tiles.ipynb #18ca14cb
 from functools import reduce
@@ -74,12 +74,12 @@ def start_of(cells: Cells, day: int) -> Any:
 # %% ../../nbs/engine/02_tiles.ipynb #24812f30
 TILE = 128  # days
 
-# %% ../../nbs/engine/02_tiles.ipynb #352add30
+# %% ../../nbs/engine/02_tiles.ipynb #4f2367ae
 LARGEST = 1e100
 
 
 @helper
-def check_sizes(cells: Cells, lines: Array, count: int) -> None:
+def check_values(cells: Cells, lines: Array, count: int) -> None:
     """Raise the alarm if one of the first `count` numbers of a line is NaN or too large."""
     unsound = 0
     for line in range(len(lines)):
@@ -87,7 +87,7 @@ def check_sizes(cells: Cells, lines: Array, count: int) -> None:
             unsound += not abs(lines[line, place]) <= LARGEST
     cells.alarm[0] |= unsound > 0
 
-# %% ../../nbs/engine/02_tiles.ipynb #5422de55
+# %% ../../nbs/engine/02_tiles.ipynb #c337273e
 @helper
 def load_tile(cells: Cells, first: int, tile: Array) -> int:
     """Fill the tile with the days from `first` on, and return their number."""
@@ -98,7 +98,7 @@ def load_tile(cells: Cells, first: int, tile: Array) -> int:
         for day in range(count):
             start = cells.first + first + day if side_by_side else start_of(cells, first + day)
             tile[output, day] = column[np.uint64(start)]
-    check_sizes(cells, tile, count)
+    check_values(cells, tile, count)
     return count
 
 # %% ../../nbs/engine/02_tiles.ipynb #2ddc708d

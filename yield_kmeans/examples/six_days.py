@@ -27,18 +27,9 @@ SIX_DAYS = np.array(
 NEW_DAYS = np.array([[0.116, 0.371, 0.307], [0.143, 0.324, 0.303]])
 SIX_DAYS.flags.writeable = NEW_DAYS.flags.writeable = False
 
-# %% ../../nbs/method/00_six_days.ipynb #965ff082
-_OKABE_ITO = (
-    "#0072B2",
-    "#E69F00",
-    "#009E73",
-    "#CC79A7",
-    "#56B4E9",
-    "#D55E00",
-    "#F0E442",
-    "#000000",
-)
-COLOURS = (*_OKABE_ITO, "#882255", "#999933", "#332288", "#8C510A")
+# %% ../../nbs/method/00_six_days.ipynb #f88cbce9
+_FIRST = "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#000000"
+COLOURS = (*_FIRST, "#882255", "#999933", "#332288", "#8C510A")
 
 # %% ../../nbs/method/00_six_days.ipynb #35f41444
 def sketch(

@@ -6,10 +6,9 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['squared_distances', 'Nearest', 'new_nearest', 'find_nearest', 'label_block', 'assign', 'squared_to_nearest',
-           'farthest']
+__all__ = ['squared_distances', 'Nearest', 'new_nearest', 'find_nearest', 'assign', 'squared_to_nearest', 'farthest']
 
-# %% ../../nbs/method/02_assign.ipynb #36bcce33
+# %% ../../nbs/method/02_assign.ipynb #fde65c14
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -20,19 +19,18 @@ from ..common import Array
 from ..engine.blocks import Block, Days, Rows, as_centers, as_rows
 from ..engine.compile import compiled, helper
 from ..engine.picks import break_tie, knock_out
-from ..engine.tiles import TILE, Cells, check_sizes, load_tile
+from ..engine.tiles import TILE, Cells, check_values, load_tile
 
-# %% ../../nbs/method/02_assign.ipynb #e31a10ed
+# %% ../../nbs/method/02_assign.ipynb #ae22ad99
 @helper
 def squared_distances(yields: Array, days: int, center: Array, squared: Array) -> None:
     """Fill `squared` with each day's squared distance to `center`. `yields` is outputs x days."""
-    for day in range(days):
-        squared[day] = 0.0
     for output in range(len(center)):
         typical = center[output]
         for day in range(days):
             gap = yields[output, day] - typical
-            squared[day] += gap * gap
+            so_far = squared[day] if output > 0 else 0.0
+            squared[day] = so_far + gap * gap
 
 # %% ../../nbs/method/02_assign.ipynb #9875b898
 class Nearest(NamedTuple):
@@ -63,10 +61,10 @@ def find_nearest(yields: Array, days: int, centers: Array, nearest: Nearest) -> 
             nearest.second[day] = min(nearest.second[day], max(trial, best))
             nearest.best[day] = min(trial, best)
 
-# %% ../../nbs/method/02_assign.ipynb #5cf75185
+# %% ../../nbs/method/02_assign.ipynb #d587d2b7
 @compiled
 def _label_days(cells: Cells, centers: Array, labels: Array, squared: Array) -> None:
-    check_sizes(cells, centers, cells.outputs)
+    check_values(cells, centers, cells.outputs)
     yields = np.empty((cells.outputs, TILE))
     nearest = new_nearest()
     for first in range(0, cells.size, TILE):
@@ -78,13 +76,13 @@ def _label_days(cells: Cells, centers: Array, labels: Array, squared: Array) -> 
             squared[np.uint64(first + day)] = nearest.best[day]
 
 
-def label_block(block: Block, centers: Array) -> Array:
+def _label_block(block: Block, centers: Array) -> Array:
     """The number of the nearest centroid to each of the block's rows."""
     labels = np.empty(block.size, np.int32)
     block.run(_label_days, centers, labels, np.empty(0))
     return labels
 
-# %% ../../nbs/method/02_assign.ipynb #3f50d37c
+# %% ../../nbs/method/02_assign.ipynb #5e18fb99
 def assign(X: Days, centers: ArrayLike, columns: Sequence[object] | None = None) -> Array:
     """Give each row the number of its nearest centroid. A tie goes to the lower number.
 
@@ -110,7 +108,7 @@ def assign(X: Days, centers: ArrayLike, columns: Sequence[object] | None = None)
     [0, 0, 0, 2, 0, 1]
     """
     rows = as_rows(X, columns)
-    return rows.per_row(label_block, as_centers(centers, rows.outputs))
+    return rows.per_row(_label_block, as_centers(centers, rows.outputs))
 
 # %% ../../nbs/method/02_assign.ipynb #c2df2a35
 def squared_to_nearest(block: Block, centers: ArrayLike) -> Array:

@@ -8,9 +8,10 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['YieldKMeans', 'HierarchicalYieldKMeans']
 
-# %% ../../nbs/method/08_estimators.ipynb #62fd2405
+# %% ../../nbs/method/08_estimators.ipynb #2172148c
 import warnings
 from collections.abc import Callable, Hashable, Sequence
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -47,7 +48,7 @@ def _note_columns(model: Any, X: Any, names: pd.Index | None) -> None:
     elif listed:
         validate_data(model, X, skip_check_array=True)
 
-# %% ../../nbs/method/08_estimators.ipynb #ecbf8f21
+# %% ../../nbs/method/08_estimators.ipynb #38b1c522
 def _insist_on_columns(model: Any, X: Any, names: pd.Index | None, validated: bool) -> None:
     expected = model._columns
     named = names is not None and expected is not None
@@ -56,9 +57,7 @@ def _insist_on_columns(model: Any, X: Any, names: pd.Index | None, validated: bo
     if not validated:
         validate_data(model, X, reset=False, skip_check_array=True)
     if named:
-        raise ValueError(
-            f"Expected the columns {list(expected)}, in the same order, not {list(X)}."
-        )
+        raise ValueError(f"Expected the columns {list(expected)}, in that order, not {list(X)}.")
 
 # %% ../../nbs/method/08_estimators.ipynb #ca5cd85f
 def _take_in(model: Any, X: Any, fitting: bool = False) -> Rows:
@@ -102,7 +101,7 @@ def _positions(wanted: Any, columns: Any, outputs: int) -> list[int]:
         positions.append(position)
     return positions
 
-# %% ../../nbs/method/08_estimators.ipynb #8a1dadac
+# %% ../../nbs/method/08_estimators.ipynb #1f8b295a
 def _start_fit(model: Any, X: Any) -> Rows:
     check_count("n_clusters", model.n_clusters)
     check_count("max_iter", model.max_iter)
@@ -120,6 +119,7 @@ def _warn_unless(fine: bool, message: str) -> None:
 
 
 _UNSETTLED = "The centroids were still moving after max_iter rounds. Raise max_iter or tol."
+_NO_MORE_SPLITS = "the remaining rows cannot be split. The flat method gives exactly n_clusters."
 
 # %% ../../nbs/method/08_estimators.ipynb #69b86369
 _INITS = '"importance", "random", an array or a function'
@@ -159,7 +159,8 @@ def _to_each_centroid(block: Block, centers: Array) -> Array:
         np.sqrt(squared_to_nearest(block, [center]), out=line)
     return distances.T
 
-# %% ../../nbs/method/08_estimators.ipynb #6ffeaf97
+# %% ../../nbs/method/08_estimators.ipynb #9ad24f82
+@dataclass(repr=False, eq=False)
 class YieldKMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator):  # type: ignore[misc]
     """K-means that gives the same answer every time, whatever the order of the rows.
 
@@ -205,24 +206,14 @@ class YieldKMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixi
     3
     """
 
-    def __init__(
-        self,
-        n_clusters: int = 3,
-        *,
-        init: str | ArrayLike | Callable[[Array, int], ArrayLike] = "importance",
-        importance: Sequence[Hashable] | None = None,
-        refine: bool = True,
-        max_iter: int = 300,
-        tol: float = 0.0,
-        random_state: int | np.random.RandomState | None = None,
-    ) -> None:
-        self.n_clusters = n_clusters
-        self.init = init
-        self.importance = importance
-        self.refine = refine
-        self.max_iter = max_iter
-        self.tol = tol
-        self.random_state = random_state
+    n_clusters: int = 3
+    _: KW_ONLY
+    init: str | ArrayLike | Callable[[Array, int], ArrayLike] = "importance"
+    importance: Sequence[Hashable] | None = None
+    refine: bool = True
+    max_iter: int = 300
+    tol: float = 0.0
+    random_state: int | np.random.RandomState | None = None
 
     def fit(self, X: Days, y: object = None) -> Self:
         """Cluster the rows of `X`.
@@ -331,7 +322,8 @@ class YieldKMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixi
         as_it_stands = Clustering(centers, centers, counts, rounds=0, converged=True)
         return -squared_error(as_it_stands, variances(rows, as_it_stands))
 
-# %% ../../nbs/method/08_estimators.ipynb #89d03f07
+# %% ../../nbs/method/08_estimators.ipynb #22dfbabc
+@dataclass(repr=False, eq=False)
 class HierarchicalYieldKMeans(ClusterMixin, BaseEstimator):  # type: ignore[misc]
     """K-means that splits off one cluster at each level, and passes the other rows on.
 
@@ -368,18 +360,11 @@ class HierarchicalYieldKMeans(ClusterMixin, BaseEstimator):  # type: ignore[misc
     2
     """
 
-    def __init__(
-        self,
-        n_clusters: int = 3,
-        *,
-        importance: Sequence[Hashable] | None = None,
-        max_iter: int = 300,
-        tol: float = 0.0,
-    ) -> None:
-        self.n_clusters = n_clusters
-        self.importance = importance
-        self.max_iter = max_iter
-        self.tol = tol
+    n_clusters: int = 3
+    _: KW_ONLY
+    importance: Sequence[Hashable] | None = None
+    max_iter: int = 300
+    tol: float = 0.0
 
     def fit(self, X: Days, y: object = None) -> Self:
         """Cluster the rows of `X`.
@@ -409,11 +394,8 @@ class HierarchicalYieldKMeans(ClusterMixin, BaseEstimator):  # type: ignore[misc
         self.n_iter_ = result.rounds
         self.labels_ = walk_levels(rows, result.levels)
         _warn_unless(result.converged, _UNSETTLED)
-        _warn_unless(
-            self.n_clusters_ == self.n_clusters,
-            f"Found {self.n_clusters_} of {self.n_clusters} clusters: the remaining rows cannot "
-            "be split. The flat method gives exactly n_clusters.",
-        )
+        found = f"Found {self.n_clusters_} of {self.n_clusters} clusters"
+        _warn_unless(self.n_clusters_ == self.n_clusters, f"{found}: {_NO_MORE_SPLITS}")
         return self
 
     def predict(self, X: Days) -> Array:

@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['walk_levels']
 
-# %% ../../nbs/method/06_predict.ipynb #087758f9
+# %% ../../nbs/method/06_predict.ipynb #96504733
 from collections.abc import Sequence
 
 import numpy as np
@@ -17,13 +17,13 @@ from numpy.typing import ArrayLike
 from ..common import Array
 from ..engine.blocks import Block, Days, as_rows
 from ..engine.compile import compiled
-from ..engine.tiles import TILE, Cells, check_sizes, load_tile
+from ..engine.tiles import TILE, Cells, check_values, load_tile
 from .assign import assign, squared_distances
 
-# %% ../../nbs/method/06_predict.ipynb #5968aa10
+# %% ../../nbs/method/06_predict.ipynb #5d48b506
 @compiled
 def _walk(cells: Cells, pairs: Array, labels: Array) -> None:
-    check_sizes(cells, pairs, cells.outputs)
+    check_values(cells, pairs, cells.outputs)
     yields = np.empty((cells.outputs, TILE))
     to_first = np.empty(TILE)
     to_second = np.empty(TILE)

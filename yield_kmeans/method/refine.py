@@ -113,7 +113,7 @@ def _jumps(
             break
     return sorted(found, key=lambda option: option.cost - option.gain)
 
-# %% ../../nbs/method/07_refine.ipynb #ee7b216f
+# %% ../../nbs/method/07_refine.ipynb #956b5068
 _TRIES = 2
 
 
@@ -158,7 +158,7 @@ def refine(
     known: dict[bytes, Clustering] = {}
     while True:
         for option in _jumps(rows, result, within, known)[:_TRIES]:
-            trial = _settle(rows, option.centers, max_iter, tol)
+            trial = _converged(rows, option.centers, max_iter, tol)
             if squared_error(*trial) < squared_error(result, within) * (1 - 1e-9):
                 result, within = trial
                 break
@@ -166,7 +166,7 @@ def refine(
             return result, within
 
 
-def _settle(rows: Rows, seeds: Array, max_iter: int, tol: float) -> tuple[Clustering, Array]:
+def _converged(rows: Rows, seeds: Array, max_iter: int, tol: float) -> tuple[Clustering, Array]:
     result = converge(rows, seeds, max_iter, tol)
     return result, variances(rows, result)
 
@@ -201,7 +201,7 @@ def _misled(result: Clustering, within: Array, error_per_row: float) -> bool:
     cheapest_merge = merge_costs(result.means, result.counts).min()
     return bool(excess > _LUCK * foretold and excess > _PROMISING * cheapest_merge)
 
-# %% ../../nbs/method/07_refine.ipynb #c3ba40e8
+# %% ../../nbs/method/07_refine.ipynb #4ee9e40b
 def search(
     X: Days, k: int, seeds: Array | None = None, max_iter: int = 300, tol: float = 0.0
 ) -> tuple[Clustering, Array]:
@@ -211,10 +211,10 @@ def search(
     results = []
     if rehearsal := _rehearse(rows, k, seeds, max_iter, tol):
         centers, error_per_row = rehearsal
-        results.append(_settle(rows, centers, max_iter, tol))
+        results.append(_converged(rows, centers, max_iter, tol))
         if not _misled(*results[0], error_per_row):
             return results[0]
     seeds = importance_seeds(rows, k) if seeds is None else seeds
-    results.append(_settle(rows, seeds, max_iter, tol))
+    results.append(_converged(rows, seeds, max_iter, tol))
     best = min(results, key=lambda result: squared_error(*result))
     return refine(rows, *best, max_iter, tol)
