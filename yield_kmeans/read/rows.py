@@ -213,7 +213,8 @@ def find_marks(body: Body) -> list[str]:
 
     return [name for name in body.values if MARK.search(words_of(name)) and is_mark(name)]
 
-# %% ../../nbs/read/05_rows.ipynb #2bd39d81
+# %% ../../nbs/read/05_rows.ipynb #ab318a19
+_NOT = r"\b(no|not|nicht|sans|sem|sin) ?|[无不]"
 _GOOD = r"good|^g$|valid|gultig|\b(ok|okay|gut|bon|bonne)(?![a-z])|良好|好"
 _BAD = (
     r"bad|uncertain|question|invalid|suspect|\b(is)?err|\bfault|fail|stale|time.?out"
@@ -223,11 +224,11 @@ _BAD = (
 
 def _said(words: str) -> float:
     """1 if the words say good, 0 if they say bad, and NaN if they say neither."""
-    bad = re.search(_BAD, words) and not words.startswith("good")
-    if not (bad or re.search(_GOOD, words)):
-        return np.nan
-    negated = re.search(rf"\b(no|not|nicht|sans|sem|sin)[ _]?({_GOOD}|{_BAD})|^[无不]", words)
-    return float(bool(bad) == bool(negated))
+    words = re.sub(f"({_NOT})({_BAD})", "good ", words)
+    words = re.sub(f"({_NOT})({_GOOD})", "bad ", words)
+    if re.search(_BAD, words) and not words.startswith("good"):
+        return 0
+    return 1 if re.search(_GOOD, words) else np.nan
 
 # %% ../../nbs/read/05_rows.ipynb #699f3b58
 ENOUGH_GOOD = 0.8  # of the time that a reading covers; the mean of less may miss a change of rate
@@ -275,11 +276,11 @@ def _plainly_good(mark: str, counts: pd.Series) -> list[str]:
     example = Message(", as in ", Option("quality", [commonest]), ", or keep every reading with ")
     raise Question(cause, example, Option("quality", "none"), ".")
 
-# %% ../../nbs/read/05_rows.ipynb #903f3a49
+# %% ../../nbs/read/05_rows.ipynb #11656e63
 def _good_entries(key: str, counts: pd.Series, mode: bool, reading: Reading) -> list[str]:
     """The good ones among the entries of the marks that are called `key`."""
     known = reading.found.setdefault("good", dict(reading.usual.get("good", {})))
-    usual = list(filter(None, [known.get(key, known.get("each reading's"))]))
+    usual = list(filter(None, [known.get(key, known.get("each reading's"))]))  # in format 2
     chosen = [_label(entry) for entry in reading.chosen("quality", [])]
     if counts.index.isin(chosen).any():
         return chosen
