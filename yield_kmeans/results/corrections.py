@@ -9,7 +9,7 @@ from __future__ import annotations
 __all__ = ['SECOND', 'NO_PERIODS', 'CORRECTIONS', 'FEW', 'with_history', 'renamed', 'flattened', 'read_corrections', 'corrected',
            'correct']
 
-# %% ../../nbs/results/05_corrections.ipynb #1d6cd3fc
+# %% ../../nbs/results/05_corrections.ipynb #0255ff16
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -17,14 +17,14 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist
 
-from ..common import Array, FilePath, Option, Question, fold, when
+from ..common import Array, FilePath, Option, Question, check_limit, fold, when
 from ..history.log import periods_at, read_periods
 from ..history.table import numbers, sources_of, times_of
 from ..read.history import text_table
 from .predict import LABEL, Kind, Labelled, is_sound, overruled, recorded
 from .tables import SET_ASIDE
 from ..routes.count import DISTINCT
-from ..routes.days import NEARBY, runs_of, step_of
+from ..routes.days import DAY, NEARBY, runs_of, step_of
 from ..routes.fitting import refit
 from ..routes.hours import judge_table
 from ..routes.model import RouteModel
@@ -114,7 +114,7 @@ def renamed(routes: Routes, names: list[str]) -> Routes:
     )
     return _relabelled(new, new.kept.verdicts, label[new.kept.labels]) if new.kept else new
 
-# %% ../../nbs/results/05_corrections.ipynb #27f31ec2
+# %% ../../nbs/results/05_corrections.ipynb #dd82dfdd
 SECOND = pd.Timedelta(seconds=1)
 NO_PERIODS = pd.DataFrame(columns=["start", "end", "route"]).astype(
     {"start": "M8[us]", "end": "M8[us]", "route": "string"}
@@ -123,9 +123,7 @@ NO_PERIODS = pd.DataFrame(columns=["start", "end", "route"]).astype(
 
 def _tick(moments: pd.Series) -> pd.Series:
     """The time that each of `moments` stands for: a day if it is a bare date, or else a second."""
-    return pd.Series(SECOND, moments.index).mask(
-        moments == moments.dt.normalize(), pd.Timedelta(1, "D")
-    )
+    return SECOND * (moments == moments.dt.normalize()).map({True: DAY, False: 1})
 
 
 def flattened(periods: pd.DataFrame) -> pd.DataFrame:
@@ -175,9 +173,15 @@ def _check_overlaps(periods: pd.DataFrame, unedited: pd.Series) -> None:
         advice = "Change their dates so that no day is in both."
         raise _refusal(periods.index[later], f"overlaps row {periods.index[later - 1]}. {advice}")
 
-# %% ../../nbs/results/05_corrections.ipynb #a7f1a0bd
+# %% ../../nbs/results/05_corrections.ipynb #676d9530
+def _unedited(routes: Routes, periods: pd.DataFrame) -> pd.Series:
+    present = pd.concat([routes.campaigns[list(periods)], routes.periods]).to_numpy()
+    rows = {(start.tz_localize(None), end.tz_localize(None), name) for start, end, name in present}
+    return pd.Series([tuple(row) in rows for row in periods.to_numpy()], periods.index, bool)
+
+# %% ../../nbs/results/05_corrections.ipynb #78d3ac45
 def read_corrections(routes: Routes, source: pd.DataFrame | FilePath) -> pd.DataFrame:
-    """The periods in `source` that are not just the present campaigns, under their row numbers."""
+    """The periods in `source` that ask for something, under their row numbers."""
     times = times_of(routes.history.table)
     if not isinstance(times, pd.DatetimeIndex):
         raise Question("The history has no dates, so it cannot take ", CORRECTIONS, ".")
@@ -185,18 +189,9 @@ def read_corrections(routes: Routes, source: pd.DataFrame | FilePath) -> pd.Data
     periods = read_periods(source, CORRECTIONS.name, routes.basis.reading, overlaps=True)
     names = _checked_names(text_table(source).rename(columns=fold)["route"], routes.names)
     periods = periods.assign(route=names).sort_values("start", kind="stable")
-    until_next = periods["start"].shift(-1) - SECOND
-    until_last = periods["start"].clip(lower=times.max())
-    periods["end"] = (
-        periods["end"].fillna(until_next.clip(lower=periods["start"])).fillna(until_last)
-    )
-    present = pd.concat([routes.campaigns[list(periods)], routes.periods]).itertuples(index=False)
-    standing = {
-        (start.tz_localize(None), end.tz_localize(None), name) for start, end, name in present
-    }
-    unedited = pd.Series(
-        [row in standing for row in periods.itertuples(index=False)], periods.index, bool
-    )
+    until = (periods["start"].shift(-1) - SECOND).fillna(times.max())
+    periods["end"] = periods["end"].fillna(until.clip(lower=periods["start"]))
+    unedited = _unedited(routes, periods)
     _check_dates(periods[~unedited], times, step_of(routes.history.readings))
     _check_overlaps(periods, unedited)
     return flattened(periods).drop(periods.index[unedited], errors="ignore")
@@ -309,7 +304,7 @@ def _asked(
         asked = asked.fillna(suggested.where(is_sound(history.verdicts.trouble)))
     return asked, period
 
-# %% ../../nbs/results/05_corrections.ipynb #aea93d6c
+# %% ../../nbs/results/05_corrections.ipynb #f59f33bb
 def corrected(routes: Routes, periods: pd.DataFrame, suggested: pd.Series | None = None) -> Routes:
     """The routes with `periods` laid over the corrections that they have."""
     history = routes.history
@@ -317,6 +312,7 @@ def corrected(routes: Routes, periods: pd.DataFrame, suggested: pd.Series | None
     asked, period = _asked(routes, in_force, suggested)
     names = list(dict.fromkeys([*routes.names, *sorted(set(asked.dropna()) - {SET_ASIDE})]))
     labels = np.where(asked.isna(), history.labels, pd.Index(names).get_indexer(asked))
+    check_limit("routes", len(np.unique(labels[labels >= 0])))
     if labels.max() < 0:
         raise Question(CORRECTIONS, " would leave no day on any route.")
     routes = replace(routes, periods=in_force, exceptions=routes.exceptions[:0])
@@ -324,9 +320,8 @@ def corrected(routes: Routes, periods: pd.DataFrame, suggested: pd.Series | None
         routes, labels = _retaught(replace(routes, names=names), labels, period)
         routes, labels = _with_days(routes, labels)
     trouble = np.where(asked.isin([SET_ASIDE]), Trouble.UNUSABLE, history.verdicts.trouble)
-    wanted = np.column_stack(
-        [labels, trouble * (labels < 0), history.verdicts.output * (labels < 0)]
-    )
+    wanted = np.column_stack([labels, trouble, history.verdicts.output])
+    wanted[labels >= 0, 1:] = Trouble.NONE
     verdicts = judge_table(history.readings, routes.fitted)
     routes = replace(routes, exceptions=_exceptions(routes, verdicts, wanted))
     return _relabelled(routes, *overruled(routes, history.readings, verdicts))

@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['CONSISTENT', 'SHORT', 'unused', 'name_routes', 'pairs_of', 'disagreements', 'routes_in', 'find_routes']
 
-# %% ../../nbs/results/09_find.ipynb #adfe0fbf
+# %% ../../nbs/results/09_find.ipynb #0527ef54
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -39,10 +39,11 @@ from .format import METHODS
 from .predict import Data, Kind, labelled
 from .routes import Routes, as_routes
 from .tables import SET_ASIDE, noun_for, words
+from .thresholds import spoken
 from ..routes.days import NEARBY, runs_of, step_of
 from ..routes.fitting import Fit, Options, fit_routes, owners
 
-# %% ../../nbs/results/09_find.ipynb #1c72a744
+# %% ../../nbs/results/09_find.ipynb #77bd119b
 def unused(name: str, taken: Sequence[str]) -> str:
     """`name`, with a number after it if it is `taken`."""
     options = (name if n == 1 else f"{name} {n}" for n in range(1, len(taken) + 2))
@@ -52,7 +53,7 @@ def unused(name: str, taken: Sequence[str]) -> str:
 def name_routes(centers: Array, outputs: Sequence[Any]) -> list[str]:
     """A different name for each route."""
     lead = centers - centers.mean(axis=0) if len(centers) > 1 else centers
-    labels = [output if isinstance(output, str) else f"output {output}" for output in outputs]
+    labels = [spoken(output) for output in outputs]
     names: dict[int, str] = {}
     for route in np.argsort(-lead.max(axis=1), kind="stable").tolist():
         first, *others = np.argsort(-lead[route], kind="stable")

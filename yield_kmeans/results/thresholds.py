@@ -7,7 +7,7 @@ from __future__ import annotations
 
 # %% auto #0
 __all__ = ['BINS', 'SLACK', 'BEAM', 'SEARCHED', 'Line', 'roundest', 'decision_list', 'threshold_table', 'thresholds_from',
-           'drawn_days', 'threshold_sentences', 'contrasts']
+           'drawn_days', 'spoken', 'threshold_sentences', 'contrasts']
 
 # %% ../../nbs/results/06_thresholds.ipynb #549bab65
 from collections.abc import Iterator
@@ -149,18 +149,23 @@ def drawn_days(fitted: RouteModel, route_of: Array, days: list[int]) -> tuple[Ar
     scatter = rng.normal(size=(SEARCHED, fitted.whitening.shape[1]))
     return fitted.centers[clusters] + scatter @ np.linalg.pinv(fitted.whitening), route_of[clusters]
 
-# %% ../../nbs/results/06_thresholds.ipynb #452feeb0
+# %% ../../nbs/results/06_thresholds.ipynb #1d10e79c
+def spoken(output: Any) -> str:
+    """An output's name in a sentence, where a bare number would not do."""
+    return output if isinstance(output, str) else f"output {output}"
+
+
 def threshold_sentences(thresholds: pd.DataFrame, noun: str) -> list[str]:
     """A sentence for each line, or none if there is only one route."""
     sentences: list[str] = []
     for route, output, side, limit, agreement in thresholds.itertuples(index=False):
-        test = "" if side is None else f" {output} {side} {100 * limit:.6g}%"
+        test = "" if side is None else f" {spoken(output)} {side} {100 * limit:.6g}%"
         right = f"right on {np.floor(1000 * agreement) / 10:g}% of its {noun}s"
         opening = "Otherwise" if sentences else "With"
         sentences.append(f"{opening}{test}: route {route!r} ({right}).")
     return sentences if len(sentences) > 1 else []
 
-# %% ../../nbs/results/06_thresholds.ipynb #69029515
+# %% ../../nbs/results/06_thresholds.ipynb #7d450b37
 def contrasts(profiles: pd.DataFrame) -> dict[str, str]:
     """For each route that has a neighbour, how it differs from the nearest."""
     apart = cdist(profiles, profiles) + np.diag(np.full(len(profiles), np.inf))
@@ -169,7 +174,7 @@ def contrasts(profiles: pd.DataFrame) -> dict[str, str]:
         points = 100 * (profiles.loc[name] - profiles.loc[nearest])
         largest = points.iloc[np.argsort(-points.abs().to_numpy(), kind="stable")[:2]]
         differences = [
-            f"{abs(size):.1f} points {'more' if size > 0 else 'less'} {output}"
+            f"{abs(size):.1f} points {'more' if size > 0 else 'less'} {spoken(output)}"
             for output, size in largest[largest.abs() >= largest.abs().max() / 4].items()
         ]
         described[name] = f"Against {nearest!r}, route {name!r} makes {' and '.join(differences)}."
