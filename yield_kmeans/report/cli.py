@@ -125,7 +125,7 @@ def _complaint(error: BaseException) -> str:
         return f"{error.filename}: {error.strerror}."
     return _for_a_shell(getattr(error, "message", str(error))) or type(error).__name__
 
-# %% ../../nbs/report/05_cli.ipynb #48cc2082
+# %% ../../nbs/report/05_cli.ipynb #6e9dc180
 def main() -> None:
     """Run the command line."""
     gc.set_threshold(100_000)
@@ -133,9 +133,8 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     try:
-        sys.exit(
-            commands(prog_name="yield-kmeans", standalone_mode=False, windows_expand_args=False)
-        )
+        code = commands(prog_name="yield-kmeans", standalone_mode=False, windows_expand_args=False)
+        sys.exit(code)
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         sys.exit(2)
@@ -152,21 +151,19 @@ class _Path(click.Path):
 _FILE = _Path(exists=True, dir_okay=False, path_type=Path)
 _FOLDER = _Path(file_okay=False, path_type=Path)
 
-# %% ../../nbs/report/05_cli.ipynb #465a0d0f
+# %% ../../nbs/report/05_cli.ipynb #37fd8c98
 def _matches(name: str) -> list[str]:
     name = os.path.expanduser(name)
     brackets_as_text = name.replace("[", "[[]")
     return [name] if os.path.exists(name) else sorted(glob.glob(brackets_as_text)) or [name]
 
 
-def _files(context: click.Context, argument: click.Parameter, names: Sequence[str]) -> list[Any]:
+def _files(context: click.Context, flag: click.Parameter, names: Sequence[str]) -> list[Any]:
     existing = click.Path(exists=True, path_type=Path)
     paths = [path for name in names for path in _matches(name)]
-    return [
-        sys.stdin.buffer if path == "-" else existing(path, argument, context) for path in paths
-    ]
+    return [sys.stdin.buffer if path == "-" else existing(path, flag, context) for path in paths]
 
-# %% ../../nbs/report/05_cli.ipynb #706fbcad
+# %% ../../nbs/report/05_cli.ipynb #b484d6b3
 def _parsed(parse: Callable[[Sequence[str]], Any], form: str) -> dict[str, Any]:
     """The settings of a flag that can be repeated, and whose texts go through `parse`."""
     return {"multiple": True, "metavar": form, "callback": lambda _, __, texts: parse(texts)}
@@ -184,7 +181,7 @@ _READING = [
     click.option("--value", help="A tall table's column of numbers."),
     click.option("--quality", **_CODES, help="The quality codes that mean good, or 'none'."),
     click.option("--encoding", help="A text file's encoding, such as cp1250."),
-    click.option("--where", **_parsed(_labels_in, "COLUMN=LABELS"), help="The rows to keep."),
+    click.option("--where", **_parsed(_labels_in, "COLUMN=LABELS"), help="Which rows to keep."),
     click.option("--resample", metavar="PERIOD", help="A period to average over, such as D."),
 ]
 
@@ -215,9 +212,10 @@ def demo(out: Path) -> None:
     _show(routes)
     _report(routes, out, "Production routes of a simulated cracker")
 
-# %% ../../nbs/report/05_cli.ipynb #3f768d99
+# %% ../../nbs/report/05_cli.ipynb #a0faf785
 _NUMBERS = _parsed(_numbers_in, "COLUMN=NUMBER")
 _UNITS = click.Choice(["fractions", "percent", "amounts"])
+_METHODS = click.Choice(["flat", "hierarchical"])
 _FITTING = [
     click.option("-k", type=int, help="The number of routes. By default it is found."),
     click.option("-o", "--out", type=_FOLDER, help="Folder for the report, routes and tables."),
@@ -229,7 +227,7 @@ _FITTING = [
     click.option("--blanks", type=click.Choice(["zero", "missing"]), help="What a blank flow is."),
     click.option("--corrections", type=_FILE, help="Periods to overrule, as in campaigns.csv."),
     click.option("--known", type=_FILE, help="An operations log: start, end and route."),
-    click.option("--method", type=click.Choice(["flat", "hierarchical"]), default="flat"),
+    click.option("--method", type=_METHODS, default="flat", show_default=True),
     click.option("--like", type=_FILE, help="An earlier routes.json, whose names are kept."),
     click.option("--since", metavar="DATE", help="The model's first day, such as 2024-03-01."),
     click.option("--base", **_NUMBERS, help="A condition's base, for every route's model."),

@@ -162,15 +162,14 @@ def _sheets(routes: Routes, tables: dict[str, pd.DataFrame]) -> dict[str, pd.Dat
         sheets["conditions"] = routes.conditions.rename(columns=lambda c: with_unit(routes, c))
     return sheets
 
-# %% ../../nbs/report/04_files.ipynb #22969304
+# %% ../../nbs/report/04_files.ipynb #2d0dd133
 def _notes(routes: Routes, model: YieldModel | None) -> list[str]:
     flows = [with_unit(routes, name) for name in routes.basis.feeds + routes.basis.outputs]
     notes = [str(routes.basis), f"The accounts add up the readings of {', '.join(flows)}."]
-    if model and model.backtest is not None:
-        notes.append(f"Backtest. {backtest_words(model)}")
     if model:
+        notes += [f"Backtest. {backtest_words(model)}"] if model.backtest is not None else []
         notes += model.notes + [UNDETERMINED] * bool(model.undetermined)
-    return notes + routes.notes
+    return notes + routes.remarks
 
 
 def _notes_sheet(book: Any, sheet: Any, notes: list[str]) -> None:

@@ -251,7 +251,7 @@ def _panels(ax: Any, count: int) -> list[Any]:
     below = [top.figure.add_subplot(grid[row], sharex=top) for row in range(1, count)]
     return [top, *(axes_for(panel, 0) for panel in below)]
 
-# %% ../../nbs/report/02_plots.ipynb #6c4d0568
+# %% ../../nbs/report/02_plots.ipynb #b35b5ef1
 def yields_over_time(
     times: pd.Index, yields: pd.DataFrame, labels: Array, names: Sequence[str], unit: str, ax: Any
 ) -> Any:
@@ -260,9 +260,8 @@ def yields_over_time(
     moments = moments_of(times)[rows]
     panels = _panels(ax, min(yields.shape[1], 6))
     for panel, output in zip(panels, most_varied(yields, labels), strict=False):
-        marks = _trend(
-            panel, moments, yields.iloc[rows, output].to_numpy(), labels[rows], len(names)
-        )
+        some = yields.iloc[rows, output].to_numpy()
+        marks = _trend(panel, moments, some, labels[rows], len(names))
         name = caption(short_names(yields.columns)[yields.columns[output]], 64)
         panel.set_title(f"{name}, {unit}", loc="left", fontsize=10, pad=2, **as_text())
     for panel in panels[:-1]:
