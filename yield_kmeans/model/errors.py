@@ -101,11 +101,10 @@ def regress(terms: Array, series: Array, times: Array, weights: Array) -> Regres
     wander = _STRENGTHS @ scatter
     return Regression(estimate, variance, scatter.sum(axis=(0, 1)), wander, smoothed, spare)
 
-# %% ../../nbs/model/02_errors.ipynb #ddd6028d
+# %% ../../nbs/model/02_errors.ipynb #e32d31d7
 def margins_of(variances: Array, spare: int) -> Array:
     """How far from its estimate the truth lies, 19 times in 20."""
-    margins: Array = np.sqrt(variances) * stdtrit(max(spare, 1), 0.975)
-    return margins if spare > 0 else np.full(margins.shape, np.inf)
+    return np.where(spare > 0, np.sqrt(variances) * stdtrit(spare, 0.975), np.inf)
 
 # %% ../../nbs/model/02_errors.ipynb #9dc2bdef
 def wander_variance(sums: Array, times: Array, fit: Regression) -> Array:

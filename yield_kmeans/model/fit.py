@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['MOST_CONDITIONS', 'ENOUGH_ROWS', 'fit_yield_model']
 
-# %% ../../nbs/model/05_fit.ipynb #24ad65b1
+# %% ../../nbs/model/05_fit.ipynb #a85ae81d
 import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -37,7 +37,7 @@ from .errors import regress, wander_variance, without_outliers
 from .result import BACKTEST, YieldModel, term_ranges
 from yield_kmeans.model.shifts import (
     Days,
-    Vectors,
+    Fits,
     amounts,
     fit_vectors,
     in_slots,
@@ -119,12 +119,11 @@ def _common_base(base: Mapping[Any, float], conditions: list[Any]) -> Array:
         values[conditions.index(found)] = value
     return values
 
-# %% ../../nbs/model/05_fit.ipynb #52d19bdb
+# %% ../../nbs/model/05_fit.ipynb #68d36aaf
 def _elapsed(times: pd.Index) -> Array:
     if not isinstance(times, pd.DatetimeIndex) or not times.min() < times.max():
         return np.arange(len(times), dtype=float)
-    elapsed: Array = pd.Series((times - times[0]) / pd.Timedelta(days=1)).ffill().to_numpy()
-    return elapsed
+    return np.asarray(pd.Series((times - times[0]) / pd.Timedelta(days=1)).ffill())
 
 # %% ../../nbs/model/05_fit.ipynb #7bf2211c
 def _metered(basis: Basis) -> list[Any]:
@@ -154,14 +153,12 @@ def _seen(name: str, days: Days) -> Array:
         raise ValueError(f"This is not a mass balance: {words}. {causes}")
     return term_ranges(days.feeds, days.readings)
 
-# %% ../../nbs/model/05_fit.ipynb #8baa33bd
+# %% ../../nbs/model/05_fit.ipynb #dccfda2d
 def _profiles(routes: Routes) -> Array:
     return np.array(routes.profiles[_metered(routes.basis)])
 
 
-def _fit(
-    table: pd.DataFrame, labels: Array, routes: Routes, asked: Any
-) -> tuple[Any, Days, Vectors]:
+def _fit(table: pd.DataFrame, labels: Array, routes: Routes, asked: Any) -> tuple[Any, Days, Fits]:
     """The conditions, the days and their fit. Conditions that were `asked` for all stay."""
     basis = routes.basis
     names = _settings(table, basis) if asked is None else _asked_for(asked, table, basis)
@@ -237,14 +234,14 @@ def _recent_step(slots: Days) -> tuple[float, Array]:
     clear = np.abs(step @ residuals) > 4 * np.sqrt(variance)
     return slots.times[later][0], residuals[later].mean(axis=0) * clear
 
-# %% ../../nbs/model/05_fit.ipynb #cc77f948
-def _predicted(fit: Vectors, days: Days, most: int) -> tuple[Days, Array]:
+# %% ../../nbs/model/05_fit.ipynb #681118e8
+def _predicted(fit: Fits, days: Days, most: int) -> tuple[Days, Array]:
     """At most `most` of the days that have a route, and their predicted outputs."""
     some = days.pick(thinned(np.flatnonzero(days.labels >= 0), most))
     return some, amounts(fit.weights, fit.bases, some.labels, some.feeds, some.readings)[:, :-1]
 
 
-def _moved(fit: Vectors, days: Days, times: pd.Index, outputs: list[Any]) -> str | None:
+def _moved(fit: Fits, days: Days, times: pd.Index, outputs: list[Any]) -> str | None:
     some, made = _predicted(fit, days, ENOUGH_ROWS)
     slots = in_slots(some._replace(outputs=some.outputs - made))
     moment, offsets = _recent_step(slots) if len(slots.times) >= 60 else (0, np.zeros(1))
@@ -260,8 +257,8 @@ def _moved(fit: Vectors, days: Days, times: pd.Index, outputs: list[Any]) -> str
     advice = Message("To plan for the unit as it is, fit with ", Option("since", day), ".")
     return Message(f"Recent days sit off the model: since about {day}, {off}. ", advice)
 
-# %% ../../nbs/model/05_fit.ipynb #33036a9c
-def _notes(table: pd.DataFrame, days: Days, fit: Vectors, conditions: list[Any]) -> Iterator[str]:
+# %% ../../nbs/model/05_fit.ipynb #0d3ff845
+def _notes(table: pd.DataFrame, days: Days, fit: Fits, conditions: list[Any]) -> Iterator[str]:
     for name, kept in zip(conditions, days.readings.T, strict=True):
         if count := np.sum(np.isnan(kept) & ~np.isnan(numbers(table[name])) & (days.labels >= 0)):
             yield f"Readings of {name!r} far from all the rest were taken as gaps: {count:,}."

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['LONG_STOP', 'MOST_STOPS', 'amounts', 'Days', 'in_slots', 'run_numbers', 'Vectors', 'undetermined', 'partly_pooled',
+__all__ = ['LONG_STOP', 'MOST_STOPS', 'amounts', 'Days', 'in_slots', 'run_numbers', 'Fits', 'undetermined', 'partly_pooled',
            'fit_vectors', 'rebased']
 
 # %% ../../nbs/model/03_shifts.ipynb #65ebf1f8
@@ -75,15 +75,13 @@ def in_slots(days: Days) -> Days:
     times = slots[starts] * width
     return Days(times, days.runs[starts], days.labels[starts], feeds, outputs, means)
 
-# %% ../../nbs/model/03_shifts.ipynb #30bf357a
+# %% ../../nbs/model/03_shifts.ipynb #6a0b3054
 def _shares(slots: Days) -> Array:
-    shares: Array = slots.feeds / slots.feeds.sum(axis=1, keepdims=True)
-    return shares
+    return np.asarray(slots.feeds / slots.feeds.sum(axis=1, keepdims=True))
 
 
 def _loads(slots: Days) -> Array:
-    loads: Array = slots.feeds.sum(axis=1) * len(slots.feeds) / slots.feeds.sum()
-    return loads
+    return np.asarray(slots.feeds.sum(axis=1) * len(slots.feeds) / slots.feeds.sum())
 
 
 def _departures(slots: Days) -> Array:
@@ -191,8 +189,8 @@ def _fit_route(days: Days, usual: Array) -> tuple[Array, Array, Array]:
     margins = _matrix_margins(days, slots) if enough else np.full(weights.shape, np.inf)
     return weights, margins, np.ma.masked_invalid(days.readings).mean(axis=0).filled(np.nan)
 
-# %% ../../nbs/model/03_shifts.ipynb #459368db
-class Vectors(NamedTuple):
+# %% ../../nbs/model/03_shifts.ipynb #7b4c9b21
+class Fits(NamedTuple):
     """The models of all the routes."""
 
     weights: Array  # routes x terms x (outputs, loss)
@@ -201,7 +199,7 @@ class Vectors(NamedTuple):
     deviations: Array  # each condition's standard deviation over the whole unit
 
 
-def undetermined(fit: Vectors) -> Array:
+def undetermined(fit: Fits) -> Array:
     """Routes x terms: whether the data leave each term open."""
     count = fit.weights.shape[1] - len(fit.deviations)
     widest = fit.margins.max(axis=2)
@@ -231,29 +229,29 @@ def partly_pooled(estimates: Array, margins: Array) -> tuple[Array, Array]:
     shifts = reconciled(mean, variance)
     return shifts, 1.96 * np.sqrt(variance + (shifts - estimates) ** 2)
 
-# %% ../../nbs/model/03_shifts.ipynb #9170fa32
-def _takes_part(fit: Vectors, feeds: int) -> Array:
+# %% ../../nbs/model/03_shifts.ipynb #a838a8c3
+def _takes_part(fit: Fits, feeds: int) -> Array:
     """Routes x conditions: which shifts are pooled."""
     loose = undetermined(fit)
     rough = fit.margins[:, feeds:].max(axis=2) < 0.02 / fit.deviations.clip(1e-100)
     return np.asarray(~loose[:, feeds:] | (rough & ~loose[:, :feeds].any(axis=1, keepdims=True)))
 
-# %% ../../nbs/model/03_shifts.ipynb #cc782bd2
-def fit_vectors(days: Days, profiles: Array) -> Vectors:
+# %% ../../nbs/model/03_shifts.ipynb #6089644c
+def fit_vectors(days: Days, profiles: Array) -> Fits:
     """The model of each route, with the shifts partly pooled."""
     fits = [_fit_route(days.on(route), usual) for route, usual in enumerate(profiles)]
     weights, margins, bases = map(np.array, zip(*fits, strict=True))
     whole = pd.DataFrame(days.readings, copy=False)
     bases = np.where(np.isnan(bases), whole.mean().fillna(0), bases)
-    fit = Vectors(weights, margins, bases, whole.std().fillna(0).to_numpy())
+    fit = Fits(weights, margins, bases, whole.std().fillna(0).to_numpy())
     for term, part in enumerate(_takes_part(fit, days.feeds.shape[1]).T, days.feeds.shape[1]):
         if part.sum() > 1:
             rows = part, term
             weights[rows], margins[rows] = partly_pooled(weights[rows], margins[rows])
     return fit
 
-# %% ../../nbs/model/03_shifts.ipynb #786228cb
-def rebased(fit: Vectors, base: Array) -> Vectors:
+# %% ../../nbs/model/03_shifts.ipynb #da75ee55
+def rebased(fit: Fits, base: Array) -> Fits:
     """The same model about another `base`, in which NaN leaves a condition as it is."""
     count = fit.weights.shape[1] - len(base)
     bases = np.where(np.isnan(base), fit.bases, base)
@@ -263,4 +261,4 @@ def rebased(fit: Vectors, base: Array) -> Vectors:
     margins = fit.margins.copy()
     added = moves * np.where(moves == 0, 0, margins[:, count:])
     margins[:, :count] = np.hypot(margins[:, :count], np.linalg.norm(added, axis=1, keepdims=True))
-    return Vectors(weights, margins, bases, fit.deviations)
+    return Fits(weights, margins, bases, fit.deviations)
