@@ -174,7 +174,7 @@ def planning_jobs(plant: Plant) -> dict[str, Job]:
     opened = partial(yk.load_routes, plant.folder / "routes.json")
     fit = partial(yk.fit_yield_model, history, routes)
     mix = dict(zip(routes.names, np.array(routes.days) / sum(routes.days), strict=True))
-    plan = history[plant.model.feeds].dropna()
+    plan = history.loc[routes.labels(history) >= 0, plant.model.feeds]
     works: dict[str, Work] = {
         "Routes.correct": partial(routes.correct, corrections),
         "find_routes, corrections": partial(yk.find_routes, history, corrections=corrections),

@@ -56,12 +56,13 @@ def _tag(name: str, *texts: str) -> str:
     """An element for each text."""
     return "".join(f"<{name}>{escape(printable(worded(t, in_words)))}</{name}>" for t in texts)
 
-# %% ../../nbs/report/03_page.ipynb #07d37aa6
+# %% ../../nbs/report/03_page.ipynb #e34119ea
 def with_unit(routes: Routes, name: Any, shown: str | None = None) -> str:
     """A column's name, or what is `shown` for it, with its stated unit."""
     unit = routes.basis.unit_of(name)
     shown = shown or str(name)
-    return shown if not unit or shown.rstrip(")] ").endswith(unit) else f"{shown} ({unit})"
+    is_shown = re.search(rf"(?<![^\W_]){re.escape(unit)}\W*$", shown)
+    return f"{shown} ({unit})" if unit and not is_shown else shown
 
 # %% ../../nbs/report/03_page.ipynb #4f08ca59
 _WHOLE = re.compile(r"[-+\d.,:%]{1,11}|[ -~]{1,8}")
