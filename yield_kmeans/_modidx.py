@@ -1078,6 +1078,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                     'yield_kmeans/report/summary.py'),
                                              'yield_kmeans.report.summary._is_long': ( 'report/summary.html#_is_long',
                                                                                        'yield_kmeans/report/summary.py'),
+                                             'yield_kmeans.report.summary._is_tag': ( 'report/summary.html#_is_tag',
+                                                                                      'yield_kmeans/report/summary.py'),
                                              'yield_kmeans.report.summary._plain': ( 'report/summary.html#_plain',
                                                                                      'yield_kmeans/report/summary.py'),
                                              'yield_kmeans.report.summary._text': ( 'report/summary.html#_text',

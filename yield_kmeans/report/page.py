@@ -30,15 +30,15 @@ from ..results.predict import Kind
 from ..results.routes import Routes
 from ..results.thresholds import contrasts, threshold_sentences
 
-# %% ../../nbs/report/03_page.ipynb #cbbc67ed
+# %% ../../nbs/report/03_page.ipynb #f87098a8
 def _plain(value: Any) -> str:
     if pd.isna(value):
         return "–"
     if isinstance(value, float):
         return f"{value:,.0f}" if 1e3 <= abs(value) < 1e9 else f"{value:.4g}"
-    if isinstance(value, int | np.integer):
-        return f"{value:,}"
-    return when(value) if isinstance(value, pd.Timestamp) else str(value)
+    if isinstance(value, pd.Timestamp):
+        return when(value)
+    return f"{value:,}" if isinstance(value, int | np.integer) else str(value)
 
 
 def _percent(fractions: pd.DataFrame, decimals: int = 1) -> pd.DataFrame:

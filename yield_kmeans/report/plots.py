@@ -206,7 +206,7 @@ def evidence_bars(evidence: pd.DataFrame, chosen: int, threshold: float, ax: Any
     ax.set_title(f"The evidence for k = {chosen}")
     return ax
 
-# %% ../../nbs/report/02_plots.ipynb #17a99174
+# %% ../../nbs/report/02_plots.ipynb #74686703
 def cascade(days: pd.Series, ax: Any = None) -> Any:
     """How the days were split, level by level."""
     ax = axes_for(ax, 1.2 + 0.55 * len(days))
@@ -217,8 +217,7 @@ def cascade(days: pd.Series, ax: Any = None) -> Any:
     grey = ax.barh(levels[:-1], rest.iloc[:-1], 0.7, left=gone.iloc[:-1], color="0.88")
     ax.bar_label(grey, [f"{count:,} go on" for count in rest.iloc[:-1]], label_type="center")
     steps = [*(f"level {level}" for level in levels[:-1]), "the rest"]
-    names = captions(days.index)
-    rows = [f"{steps[i]}: {names[i]} ({days.iloc[i]:,})" for i in levels]
+    rows = list(map("{}: {} ({:,})".format, steps, captions(days.index), days))
     ax.set_yticks(levels, rows, **as_text())
     ax.set(ylim=(len(days) - 0.5, -0.5), xlabel="days", title="The cascade of splits")
     return ax

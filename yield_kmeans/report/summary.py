@@ -33,8 +33,12 @@ def printable(text: object) -> str:
     """`text` without control characters, other than line breaks."""
     return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", "?", str(text))
 
-# %% ../../nbs/report/01_summary.ipynb #3f7a9ed3
+# %% ../../nbs/report/01_summary.ipynb #473dbcae
 LONG_NAME = 24  # letters: what one line of a chart's label holds
+
+
+def _is_tag(name: str) -> bool:
+    return len(name) > 2 * LONG_NAME or any(len(word) > LONG_NAME for word in name.split())
 
 
 def _without_shared_ends(words: list[list[str]]) -> list[str]:
@@ -42,11 +46,11 @@ def _without_shared_ends(words: list[list[str]]) -> list[str]:
     end = len(commonprefix([name[:start:-1] for name in words]))
     return ["".join(name[start : len(name) - end]).rstrip("._:/\\ ") for name in words]
 
-# %% ../../nbs/report/01_summary.ipynb #9df3f4b1
+# %% ../../nbs/report/01_summary.ipynb #7ec0fbc1
 def short_names(names: Iterable[Any]) -> dict[Any, str]:
     """Each name as a table or a chart shows it: long tags lose the words that they all share."""
     shown = {name: str(name) for name in names}
-    if max(map(len, shown.values()), default=0) <= LONG_NAME:
+    if not any(map(_is_tag, shown.values())):
         return shown
     between_words = r"(?<=[._:/\\ ])(?![^(\[]*[)\]])"  # a unit in brackets is one word
     words = {name: re.split(between_words, text) for name, text in shown.items()}
@@ -65,7 +69,7 @@ def shortened(table: pd.DataFrame) -> pd.DataFrame:
             table = table.rename(short_names(texts), axis=axis, level=level)
     return table
 
-# %% ../../nbs/report/01_summary.ipynb #8a5923fd
+# %% ../../nbs/report/01_summary.ipynb #c2b78047
 def _plain(part: str | pd.DataFrame) -> str:
     if isinstance(part, str):
         return textwrap.fill(part, 100, break_long_words=False, break_on_hyphens=False)
@@ -77,7 +81,8 @@ def _html(part: str | pd.DataFrame) -> str:
     if isinstance(part, str):
         return f'<p style="overflow-wrap: anywhere">{escape(part)}</p>'
     with pd.option_context("display.max_colwidth", None):
-        return str(shortened(part).to_html(border=0))
+        table = str(shortened(part).to_html(border=0))
+    return table.replace("<th>", '<th style="overflow-wrap: anywhere; min-width: 6em">')
 
 # %% ../../nbs/report/01_summary.ipynb #f3a36ec1
 @dataclass
