@@ -32,16 +32,14 @@ from ..results.routes import Routes
 from ..results.tables import SET_ASIDE
 from ..saving import check_not_input, replacing
 
-# %% ../../nbs/report/04_files.ipynb #164cebd5
+# %% ../../nbs/report/04_files.ipynb #56a762e9
 def _write(sheet: Any, row: int, column: int, value: Any, style: Any = None) -> None:
     if isinstance(value, float | int) and not isinstance(value, bool):
         if math.isfinite(value):
             sheet.write_number(row, column, value, style)
-    elif value is None or value is pd.NaT or value is pd.NA:
-        return
     elif isinstance(value, datetime) and value.year > 1900:
         sheet.write_datetime(row, column, value, style)
-    else:
+    elif not pd.isna(value):
         text = printable(value)
         sheet.write_string(row, column, text + " " * text.endswith("</r>"), style)
 
