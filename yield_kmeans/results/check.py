@@ -374,20 +374,16 @@ def _summarise(check: Check) -> Summary:
         parts.append(f"The last row is set aside: {check.reason}.")
     return Summary(f"Check up to {when(check.latest)}: {count}", parts)
 
-# %% ../../nbs/results/04_check.ipynb #fb3329a0
+# %% ../../nbs/results/04_check.ipynb #f1558026
 def _standing(check: Check) -> list[str | pd.DataFrame]:
     if check.route is None:
         return ["No day here is on a route."]
-    left = check.reason and check.routes.last_valid_index() != check.latest
+    on = "Last on" if check.reason and check.routes.last_valid_index() != check.latest else "On"
     earlier = " or earlier" if check.since == check.routes.index[0] else ""
-    said = (
-        f"{'Last on' if left else 'On'} route {check.route!r} since {when(check.since)}{earlier}."
-    )
-    if check.balance is not None and not check.exact_balance:
-        usual = check.balance - check.offsets.tail(WEEK).sum(axis=1).median()
-        said += (
-            f" The outputs come to {check.balance:.1f}% of the feed, against a usual {usual:.1f}%."
-        )
+    said = f"{on} route {check.route!r} since {when(check.since)}{earlier}."
+    if (total := check.balance) is not None and not check.exact_balance:
+        usual = total - check.offsets.tail(WEEK).sum(axis=1).median()
+        said += f" The outputs come to {total:.1f}% of the feed, against a usual {usual:.1f}%."
     return [said, (check.points.round(1) + 0.0).to_frame("points against that route")]
 
 # %% ../../nbs/results/04_check.ipynb #3deeb682
@@ -407,12 +403,13 @@ def _to_json(check: Check) -> str:
     fields = {name: _plain(getattr(check, name)) for name in [*names, "alerts", "explained"]}
     return json.dumps(fields, indent=2, ensure_ascii=False, default=str)
 
-# %% ../../nbs/results/04_check.ipynb #0c4b3191
+# %% ../../nbs/results/04_check.ipynb #502e0f76
 def _plot(check: Check, ax: Axes) -> Axes:
     alerts = check.alerts
     shown = check.routes.notna() | check.routes.index.isin(alerts["since"]).cumsum().astype(bool)
     offsets = check.offsets[shown.to_numpy()].tail(QUARTER)
-    moments = plots.moments_of(offsets.index)
+    times = offsets.index
+    moments = plots.moments_of(times) if isinstance(times, pd.DatetimeIndex) else times.to_numpy()
     sizes = offsets.tail(WEEK).median().abs().mask(offsets.columns.isin(alerts["column"]), np.inf)
     outputs = list(sizes.sort_values(ascending=False, kind="stable").index[:6])
     for number, name in enumerate(outputs):
@@ -422,7 +419,7 @@ def _plot(check: Check, ax: Axes) -> Axes:
     lines = ax.lines[-len(outputs) - (check.balances is not None) :]
     plots.legend(ax, lines, [*outputs, "balance"][: len(lines)])
     for alert in alerts.itertuples():
-        if len(during := moments[(offsets.index >= alert.since) & (offsets.index <= alert.until)]):
+        if len(during := moments[(times >= alert.since) & (times <= alert.until)]):
             ax.axvspan(during[0], during[-1], color="0.9", zorder=0)
     reach = np.nanmax([5, *(3 * alerts["points"].abs())])
     ax.set(ylim=np.clip(ax.get_ylim(), -reach, reach), ylabel="points against the route")
