@@ -190,7 +190,7 @@ def parity(
     legend(ax, marks, names)
     return ax
 
-# %% ../../nbs/report/02_plots.ipynb #4a909743
+# %% ../../nbs/report/02_plots.ipynb #7b623ddf
 def evidence_bars(evidence: pd.DataFrame, chosen: int, threshold: float, ax: Any = None) -> Any:
     """How distinct the two closest routes are, for each number of routes."""
     ax = axes_for(ax, 2.8)
@@ -199,7 +199,7 @@ def evidence_bars(evidence: pd.DataFrame, chosen: int, threshold: float, ax: Any
     measure = "separation" if tried["separation"].notna().any() else "spread"
     ax.bar_label(ax.bar(tried.index, tried[measure], color=shades), fmt="%.3g", padding=2)
     if measure == "separation":
-        legend(ax, [ax.axhline(threshold, color="black", linestyle="--")], ["least separation"])
+        legend(ax, [ax.axhline(threshold, color="black", linestyle="--")], ["threshold"])
         ax.set_yscale("symlog", linthresh=1, linscale=0.3)
     ax.yaxis.set_major_formatter("{x:g}")
     ax.set(xticks=tried.index, xlabel="number of routes, k", ylabel=measure, ymargin=0.15)

@@ -60,12 +60,12 @@ def short_names(names: Iterable[Any]) -> dict[Any, str]:
     short = shown | dict(zip(tags, _without_shared_ends(list(tags.values())), strict=True))
     return short if len(tags) > 1 and len({*short.values()}) == len(shown) else shown
 
-# %% ../../nbs/report/01_summary.ipynb #a2e4483b
+# %% ../../nbs/report/01_summary.ipynb #728aca4a
 def shortened(table: pd.DataFrame) -> pd.DataFrame:
-    """`table` with short names for its rows and columns."""
+    """`table` with short names for its rows and columns. Reasons are sentences, and stay whole."""
     for axis, labels in enumerate(table.axes):
-        for level in range(labels.nlevels):
-            texts = [name for name in labels.unique(level) if isinstance(name, str)]
+        for level, kind in enumerate(labels.names):
+            texts = [x for x in labels.unique(level) if isinstance(x, str) and kind != "reason"]
             table = table.rename(short_names(texts), axis=axis, level=level)
     return table
 

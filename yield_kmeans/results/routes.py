@@ -536,7 +536,7 @@ def _doubts(routes: Routes) -> list[str]:
         for name in routes.seen_once
     ]
 
-# %% ../../nbs/results/08_routes.ipynb #d71bbeb0
+# %% ../../nbs/results/08_routes.ipynb #eac92412
 SHOWN = 12  # rows of a list
 
 
@@ -546,7 +546,9 @@ def _aside(routes: Routes) -> list[Any]:
         others = pd.Series({"other reasons": counts[SHOWN - 1 :].sum()})
         counts = pd.concat([counts[: SHOWN - 1], others])
     heading = f"{counted(counts.sum(), routes.noun)} set aside:"
-    return [heading, counts.to_frame(f"{routes.noun}s")] if len(counts) else []
+    return (
+        [heading, counts.rename_axis("reason").to_frame(f"{routes.noun}s")] if len(counts) else []
+    )
 
 
 def _corrected(routes: Routes) -> list[Any]:
