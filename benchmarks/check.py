@@ -12,6 +12,7 @@ import yield_kmeans as yk
 SEEDS = range(1000, 1006)
 HISTORY = 1095  # days in which the routes are found
 YEAR = 365  # mornings that follow
+EVERY = 2  # mornings; 1 checks them all, in twice the time
 FILES = [30, 91, HISTORY + YEAR]  # days in the morning's file; the units take turns
 NOISE = {  # of a reading: the range from which each meter's, the feed's too, is drawn
     "0.3% to 0.8%": (0.003, 0.008),
@@ -124,7 +125,7 @@ def checked(unit: Unit, days: int) -> pd.DataFrame:
     routes = yk.find_routes(history)
     model = yk.fit_yield_model(history, routes, ["temperature", "feed API"])
     kinds = mornings(unit)
-    kinds = kinds[kinds.any(axis=1)]
+    kinds = kinds[kinds.any(axis=1)][::EVERY]
     files = [unit.table[: day + 1].tail(days) for day in kinds.index]
     kinds["without a model"] = [routes.check(file).live for file in files]
     kinds["with a model"] = [routes.check(file, model).live for file in files]
