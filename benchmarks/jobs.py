@@ -196,9 +196,9 @@ def grouped_sums(routes: yk.Routes) -> pd.DataFrame:
     return routes.history.table.groupby(groups, observed=True).sum()
 
 
-def process(program: str, line: str, folder: Path, cache: str = "kept") -> None:
-    """Run a fresh Python process, whose compiled code is kept in `cache`."""
-    environment = os.environ | {"NUMBA_CACHE_DIR": str(folder / cache)}
+def process(program: str, line: str, folder: Path, cold: bool = False) -> None:
+    """Run a fresh Python process. It finds the code that this one compiled, unless it is `cold`."""
+    environment = os.environ | ({"NUMBA_CACHE_DIR": str(folder / uuid4().hex)} if cold else {})
     command = [sys.executable, "-c", program, *shlex.split(line)]
     done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
     if done.returncode not in (0, 3):  # 3 is an alert
@@ -223,13 +223,10 @@ def command_jobs(plant: Plant) -> list[dict[str, object]]:
     }
     results = []
     for line, rows in lines.items():
-        ours = partial(process, COMMAND, line, plant.folder)
-        if days == SIZES[0]:
-            ours()  # compiles whatever this command needs, for both sizes
-        took = milliseconds(ours, budget=2)
+        took = milliseconds(partial(process, COMMAND, line, plant.folder))
         results.append({"job": f"yield-kmeans {line}", "rows": rows, "ours": took})
     script = partial(process, SCRIPT, "history.csv", plant.folder)
-    results[0]["peer"] = milliseconds(script, budget=2)
+    results[0]["peer"] = milliseconds(script)
     return results
 
 
@@ -239,8 +236,8 @@ def first_call(folder: Path) -> dict[str, object]:
     return {
         "job": "yield-kmeans fit, first call ever",
         "rows": 1461,
-        "ours": milliseconds(lambda: process(COMMAND, f"fit {path.name}", folder, uuid4().hex), 10),
-        "peer": milliseconds(partial(process, SCRIPT, path.name, folder), budget=3),
+        "ours": milliseconds(partial(process, COMMAND, f"fit {path.name}", folder, cold=True)),
+        "peer": milliseconds(partial(process, SCRIPT, path.name, folder)),
     }
 
 
