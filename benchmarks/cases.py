@@ -157,7 +157,9 @@ def side_draw(seed, rng):
 def uneven(seed, rng):
     base = unit(seed, wander=0.006, noise=0.001)
     swings = rng.normal(size=(1200, 2)) @ [trade(base, rng, 0.005), trade(base, rng, 0.005)]
-    return metered(changed(base, base.history + swings * (0.3 + base.routes.to_numpy()[:, None])), rng)
+    return metered(
+        changed(base, base.history + swings * (0.3 + base.routes.to_numpy()[:, None])), rng
+    )
 
 
 def four_months(seed, rng):

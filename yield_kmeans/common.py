@@ -6,8 +6,8 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['Array', 'FilePath', 'Result', 'LIMITS', 'counted', 'listing', 'when', 'check_count', 'Option', 'Message', 'worded',
-           'Question', 'fold', 'find_name', 'thinned', 'is_dask', 'check_limit']
+__all__ = ['Array', 'FilePath', 'Result', 'LONGEST_NAME', 'LIMITS', 'counted', 'listing', 'when', 'check_count', 'Option',
+           'Message', 'worded', 'Question', 'fold', 'find_name', 'thinned', 'is_dask', 'check_limit']
 
 # %% ../nbs/01_common.ipynb #175e46c8
 import os
@@ -25,15 +25,18 @@ Array: TypeAlias = NDArray[Any]
 FilePath: TypeAlias = str | os.PathLike[str]
 Result = TypeVar("Result")
 
-# %% ../nbs/01_common.ipynb #ce2eba16
+# %% ../nbs/01_common.ipynb #9e9b7b95
 def counted(count: int, noun: str) -> str:
     """Such as "1 day" or "1,200 days"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+LONGEST_NAME = 200  # letters: longer than any tag, so only a stray paragraph is cut
+
+
 def listing(names: Sequence[object], most: int = 8) -> str:
     """The first few of `names`, quoted, on one line."""
-    shown = ", ".join(repr(str(name)[:60]) for name in names[:most])
+    shown = ", ".join(repr(str(name)[:LONGEST_NAME]) for name in names[:most])
     return shown + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 # %% ../nbs/01_common.ipynb #026c6c6e

@@ -81,7 +81,7 @@ def _of(kind: type, value: Any) -> Any:
         raise ValueError(f"expected {kind.__name__}, not {type(value).__name__}")
     return value
 
-# %% ../../nbs/results/07_format.ipynb #71c154dc
+# %% ../../nbs/results/07_format.ipynb #7c7f370a
 def _model_from(saved: dict[str, Any], basis: Basis) -> RouteModel:
     clusters = len(saved["centers"])
     outputs = len(basis.outputs)
@@ -104,6 +104,7 @@ def _model_from(saved: dict[str, Any], basis: Basis) -> RouteModel:
         step=None if saved["step"] is None else float(_within(saved["step"], 1e-9, LARGEST)),
         row_model=None if saved["row_model"] is None else _model_from(saved["row_model"], basis),
         rows_a_day=float(_within(saved["rows_a_day"], 1, LARGEST)),
+        episodes=saved_array(saved["episodes"], len(saved["episodes"]), 2),
     )
 
 # %% ../../nbs/results/07_format.ipynb #cd53f08a

@@ -51,7 +51,7 @@ class Reason(NamedTuple):
     text: str
     column: Any = None
 
-# %% ../../nbs/results/02_predict.ipynb #f29dbdbe
+# %% ../../nbs/results/02_predict.ipynb #4ce363f9
 WORDING = {
     Trouble.FROZEN: "frozen meter: {} repeats its last reading",
     Trouble.ALL_FROZEN: "frozen historian: the whole row repeats the last one",
@@ -66,6 +66,7 @@ WORDING = {
     Trouble.TOTAL_LOW: "out of balance: the outputs add up to too little",
     Trouble.UNLIKE_HIGH: "unlike any route: {} is too high",
     Trouble.UNLIKE_LOW: "unlike any route: {} is too low",
+    Trouble.EPISODE: "episode: a way of running too brief to be a route",
 }
 
 # %% ../../nbs/results/02_predict.ipynb #1c83cca3

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['LEAST_RAMP', 'CLEARLY', 'decode', 'is_blend', 'ramps']
+__all__ = ['LEAST_RAMP', 'LONGEST_RAMP', 'CLEARLY', 'decode', 'ramps']
 
 # %% ../../nbs/routes/04_decoding.ipynb #7c0e86d6
 import numpy as np
@@ -17,37 +17,36 @@ from .days import NEARBY, runs_of
 from .model import RouteModel
 from .scatter import Measured
 
-# %% ../../nbs/routes/04_decoding.ipynb #6642728b
+# %% ../../nbs/routes/04_decoding.ipynb #7fadec33
 @helper
-def _surprise(places: Array, day: int, centers: Array, old: int, new: int, carry: Array) -> float:
-    surprise = 0.0
-    for axis in range(len(carry)):
-        expected = carry[axis] * (places[day - 1, axis] - centers[old, axis])
-        miss = places[day, axis] - centers[new, axis] - expected
-        surprise += miss * miss / (1 - carry[axis] * carry[axis])
-    return surprise
+def _cost(whitened: Array, day: int, centers: Array, old: int, new: int, phi: Array) -> float:
+    cost = 0.0
+    for axis in range(len(phi)):
+        expected = phi[axis] * (whitened[day - 1, axis] - centers[old, axis])
+        innovation = whitened[day, axis] - centers[new, axis] - expected
+        cost += innovation * innovation / (1 - phi[axis] * phi[axis])
+    return cost
 
-# %% ../../nbs/routes/04_decoding.ipynb #84b2c0d3
+# %% ../../nbs/routes/04_decoding.ipynb #d57f9962
 @compiled
-def _stories(
-    places: Array, alone: Array, follows: Array, centers: Array, carry: Array, price: float, fee: float
+def _viterbi(
+    whitened: Array, alone: Array, follows: Array, centers: Array, phi: Array, penalty: float, restart: float
 ) -> Array:  # fmt: skip
     """For each day and route, the route of the day before. The last row holds the final route."""
     days, routes = alone.shape
     came_from = np.zeros((days + 1, routes), np.int64)
-    yesterday = np.zeros(routes)  # each story's cost, over that of the cheapest
+    yesterday = np.zeros(routes)  # each path's cost, over that of the cheapest
     today = np.zeros(routes)
     cheapest = 0
     for day in range(days):
         for new in range(routes):
-            today[new] = alone[day, new] + (fee + price * (new != cheapest) if follows[day] else 0)
+            afresh = alone[day, new] + restart
+            today[new] = afresh + penalty * (new != cheapest) if follows[day] else alone[day, new]
             came_from[day, new] = cheapest
             for old in range(routes if follows[day] else 0):
-                cost = yesterday[old] + price * (old != new)
+                cost = yesterday[old] + penalty * (old != new)
                 if cost < today[new]:
-                    cost += min(
-                        _surprise(places, day, centers, old, new, carry), alone[day, new] + fee
-                    )
+                    cost += min(_cost(whitened, day, centers, old, new, phi), afresh)
                 if cost < today[new]:
                     today[new] = cost
                     came_from[day, new] = old
@@ -58,7 +57,7 @@ def _stories(
     came_from[days, 0] = cheapest
     return came_from
 
-# %% ../../nbs/routes/04_decoding.ipynb #6c9e7760
+# %% ../../nbs/routes/04_decoding.ipynb #2e4c6d61
 @compiled
 def _read_back(came_from: Array) -> Array:
     routes = np.zeros(len(came_from), np.int64)
@@ -68,59 +67,43 @@ def _read_back(came_from: Array) -> Array:
 
 
 def decode(days: Measured, follows: Array, fitted: RouteModel) -> Array:
-    """Each day's route in the cheapest story."""
-    carry = fitted.autocorrelation
+    """Each day's route on the cheapest path."""
+    phi = fitted.autocorrelation
     alone = np.minimum(days.squared, fitted.limits.max() ** 2)
-    fee = 2 * fitted.penalty - np.log(1 - carry**2).sum()
+    restart = 2 * fitted.penalty - np.log(1 - phi**2).sum()
     centers = fitted.centers @ fitted.whitening
-    return _read_back(_stories(days.places, alone, follows, centers, carry, fitted.penalty, fee))
+    came_from = _viterbi(days.whitened, alone, follows, centers, phi, fitted.penalty, restart)
+    return _read_back(came_from)
 
-# %% ../../nbs/routes/04_decoding.ipynb #e10e83f9
+# %% ../../nbs/routes/04_decoding.ipynb #074037ea
 LEAST_RAMP = 0.1  # of the way between two routes; less does no harm
-
-
-def _place(own: Array, other: Array, apart: Array) -> Array:
-    place: Array = 0.5 + (own - other) / (2 * apart.clip(1e-12))
-    return place
-
-
-def is_blend(squared: Array, apart: Array) -> Array:
-    """Which days lie between two routes, given days x routes and routes x routes squared distances."""
-    a, b = np.triu_indices(len(apart), 1)
-    place = _place(squared[:, a], squared[:, b], apart[a, b])
-    off_the_line = squared[:, a] - place**2 * apart[a, b]
-    between = np.abs(place - 0.5) < 0.5 - LEAST_RAMP
-    blend: Array = (between & (off_the_line < apart[a, b] / 4**2)).any(axis=1)
-    return blend
-
-# %% ../../nbs/routes/04_decoding.ipynb #3c3366c3
+LONGEST_RAMP = 2 * NEARBY  # days on each side of a change
 CLEARLY = 3.0  # standard deviations, which chance passes about once in a thousand
 
 
-def _ramp_bars(fitted: RouteModel) -> tuple[Array, Array]:
-    """Routes x routes: their squared distance, and the least ramp that would stand out."""
+def _ramp_days(days: Measured, routes: Array, edges: Array, way: int, fitted: RouteModel) -> Array:
+    """The ramps that begin at the `edges` of campaigns, going forwards (1) or backwards (-1)."""
     centers = fitted.centers @ fitted.whitening
-    lines = (centers[:, None] - centers) ** 2
-    apart = lines.sum(axis=2).clip(1e-12)
-    noise = np.sqrt(lines @ (1 - fitted.autocorrelation ** (2 * NEARBY))) / apart
-    return apart, np.maximum(CLEARLY * noise, LEAST_RAMP)
+    own = routes[edges]
+    line = centers[routes[edges - way]] - centers[own]
+    line /= (line**2).sum(axis=1, keepdims=True).clip(1e-12)
+    rows = (edges + way * np.arange(2 * LONGEST_RAMP)[:, None]).clip(0, len(routes) - 1)
+    along = ((days.whitened[rows] - centers[routes[rows]]) * line).sum(axis=2)
+    along -= np.median(along[NEARBY:], axis=0)
+    noise = np.sqrt(line**2 @ (1 - fitted.autocorrelation**LONGEST_RAMP))
+    noise *= fitted.limits[own] / fitted.limits.min()
+    on_the_way = (along > np.maximum(CLEARLY * noise, LEAST_RAMP)) & (routes[rows] == own)
+    outlier = days.squared[rows[:NEARBY], own] > fitted.limits[own] ** 2
+    on_the_way[0] |= outlier[0] & ~outlier[-1]
+    found: Array = rows[:LONGEST_RAMP][np.logical_and.accumulate(on_the_way[:LONGEST_RAMP])]
+    return found
 
-# %% ../../nbs/routes/04_decoding.ipynb #17d44973
+# %% ../../nbs/routes/04_decoding.ipynb #efbd1ce5
 def ramps(days: Measured, routes: Array, follows: Array, fitted: RouteModel) -> Array:
     """Which days are on the way from one route to another."""
-    apart, least = _ramp_bars(fitted)
-    starts, ends = runs_of(routes, follows)
-    changes = np.flatnonzero(follows[starts[1:]]) + 1
+    starts = runs_of(routes, follows).starts[1:]
+    changes = starts[follows[starts]]
     found = np.zeros(len(routes), np.bool_)
-    inward = np.arange(4 * NEARBY)[:, None]
-    for run, edges, way in ((changes, starts, 1), (changes - 1, ends - 1, -1)):
-        own = routes[edges[run]]
-        other = routes[edges[run] - way]
-        lengths = (ends - starts)[run]
-        rows = edges[run] + way * np.minimum(inward, lengths - 1)
-        place = _place(days.squared[rows, own], days.squared[rows, other], apart[own, other])
-        first, later = np.split(place, 2)
-        settled = np.where(lengths > len(first), np.median(later, axis=0), 0)
-        on_the_way = np.logical_and.accumulate(first - settled > least[own, other])
-        found[rows[: len(first)][on_the_way]] = True
+    found[_ramp_days(days, routes, changes, 1, fitted)] = True
+    found[_ramp_days(days, routes, changes - 1, -1, fitted)] = True
     return found

@@ -6,9 +6,9 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['CLEAR_LEAD', 'MOST_OF_FEED', 'BAR_FOR_NOISE', 'BAR_FOR_WANDER', 'ENOUGH', 'WANDER_CARRY', 'meter_lines', 'Mends',
-           'mend', 'route_if_mended', 'Culprit', 'suspect_meter', 'has_balance', 'leans', 'spells', 'shifts_during',
-           'as_offset']
+__all__ = ['CLEAR_LEAD', 'MOST_OF_FEED', 'WHOLE_FEED', 'NOISE_ALLOWANCE', 'WANDER_ALLOWANCE', 'ENOUGH', 'WANDER_MEMORY',
+           'meter_lines', 'reconcile', 'reconciled_route', 'Suspect', 'suspect_meter', 'has_balance',
+           'standardised_residuals', 'cusum_intervals', 'shifts_during', 'as_offset']
 
 # %% ../../nbs/routes/05_meters.ipynb #7b6a4109
 from typing import NamedTuple
@@ -27,88 +27,86 @@ def meter_lines(profile: Array, shares: bool) -> Array:
     alone = np.eye(len(profile))
     return alone - profile if shares else np.vstack([alone, profile])
 
-# %% ../../nbs/routes/05_meters.ipynb #77d77f70
-class Mends(NamedTuple):
-    """Days x meters: the best that each meter can do to explain each day."""
-
-    error: Array  # how far the meter reads off: as yield, or as a part of all yields for the feed
-    left: Array  # the squared distance that remains
-
-
-def mend(offsets: Array, profile: Array, axes: Array, shares: bool) -> Mends:
-    """Try every meter on days that are `offsets` from a route's `profile`."""
-    places = offsets @ axes
-    lines = meter_lines(profile, shares) @ axes
-    along = places @ lines.T
+# %% ../../nbs/routes/05_meters.ipynb #b9dbb1d3
+def reconcile(
+    offsets: Array, profile: Array, whitening: Array, shares: bool
+) -> tuple[Array, Array]:
+    """Days x meters: the error that best explains the `offsets`, and the squared distance left."""
+    whitened = offsets @ whitening
+    lines = meter_lines(profile, shares) @ whitening
+    along = whitened @ lines.T
     error = along / (lines**2).sum(axis=1).clip(1e-12)
-    left = ((places**2).sum(axis=1, keepdims=True) - along * error).clip(0)
+    left = ((whitened**2).sum(axis=1, keepdims=True) - along * error).clip(0)
     if not shares:  # a wrong feed scales the day's scatter too
         left[:, -1] /= (1 + error[:, -1]).clip(1e-6) ** 2
-    return Mends(error, left)
+    return error, left
 
-# %% ../../nbs/routes/05_meters.ipynb #323ebbb5
-def route_if_mended(yields: Array, fitted: RouteModel) -> Array:
+# %% ../../nbs/routes/05_meters.ipynb #a90cdaac
+def reconciled_route(yields: Array, fitted: RouteModel) -> Array:
     """Each day's nearest route, allowing for one wrong meter."""
-    mends = (mend(yields - c, c, fitted.whitening, fitted.shares) for c in fitted.centers)
-    routes: Array = np.argmin([left.min(axis=1) for _, left in mends], axis=0)
+    left = [reconcile(yields - c, c, fitted.whitening, fitted.shares)[1] for c in fitted.centers]
+    routes: Array = np.min(left, axis=2).argmin(axis=0)
     return routes
 
-# %% ../../nbs/routes/05_meters.ipynb #0bd4c321
+# %% ../../nbs/routes/05_meters.ipynb #562d4c86
 CLEAR_LEAD = 4.0  # in squared distance: odds of about seven to one
 
 
-class Culprit(NamedTuple):
+class Suspect(NamedTuple):
     """For each day, the meter that explains it best, and how good the case is."""
 
     meter: Array
-    error: Array
+    error: Array  # as yield, or as a part of all yields for the feed
     explains: Array
     agrees: Array
     clear: Array
 
-# %% ../../nbs/routes/05_meters.ipynb #842b5626
-def suspect_meter(offsets: Array, profile: Array, axes: Array, fitted: RouteModel) -> Culprit:
+# %% ../../nbs/routes/05_meters.ipynb #a80f27ed
+def suspect_meter(offsets: Array, profile: Array, whitening: Array, fitted: RouteModel) -> Suspect:
     """The likeliest wrong meter for days that are `offsets` from a `profile`."""
-    errors, left = mend(offsets, profile, axes, fitted.shares)
+    errors, left = reconcile(offsets, profile, whitening, fitted.shares)
     meter = left.argmin(axis=1)
     error = errors[np.arange(len(offsets)), meter]
     best, second = np.sort(left, axis=1)[:, :2].T
-    before = ((offsets @ axes) ** 2).sum(axis=1)
+    before = ((offsets @ whitening) ** 2).sum(axis=1)
     explains = best < np.minimum(before / 2, fitted.limits.max() ** 2)
     caused = error * meter_lines(profile, fitted.shares).sum(axis=1)[meter]
     agrees = np.abs(offsets.sum(axis=1) - caused) < np.abs(caused) / 2
-    return Culprit(meter, error, explains, agrees & (not fitted.shares), second - best > CLEAR_LEAD)
+    return Suspect(meter, error, explains, agrees & (not fitted.shares), second - best > CLEAR_LEAD)
 
-# %% ../../nbs/routes/05_meters.ipynb #70d2d8db
+# %% ../../nbs/routes/05_meters.ipynb #22d27a7e
 MOST_OF_FEED = 0.8  # with less metered, the rest could hide any one output's change
+WHOLE_FEED = 0.95  # with this much metered, no output can change alone
 
 
 def has_balance(fitted: RouteModel) -> bool:
     """Whether the outputs account for enough of a known feed to convict a meter."""
     return not fitted.shares and fitted.centers.sum(axis=1).mean() > MOST_OF_FEED
 
-# %% ../../nbs/routes/05_meters.ipynb #3526f725
-BAR_FOR_NOISE = 1.0  # standard deviations: half the smallest lean worth catching
-BAR_FOR_WANDER = 3.5  # which slow wander hardly ever reaches
-ENOUGH = 6.0  # evidence that noise alone gathers about once in ten years
+# %% ../../nbs/routes/05_meters.ipynb #da661c56
+NOISE_ALLOWANCE = 1.0  # standard deviations: half the smallest error worth catching
+WANDER_ALLOWANCE = 3.5  # standard deviations, which slow wander hardly ever reaches
+ENOUGH = 6.0  # a sum that noise alone reaches about once in ten years
 
 
-def leans(days: Measured, routes: Array, fitted: RouteModel) -> tuple[Array, Array]:
-    """Days x meters: each day's lean from its route. And each meter's bar."""
+def standardised_residuals(
+    days: Measured, routes: Array, fitted: RouteModel
+) -> tuple[Array, Array]:
+    """Days x meters: each day's standardised residuals. And each meter's allowance."""
     lines = meter_lines(fitted.centers.mean(axis=0), fitted.shares) @ fitted.whitening
     lines /= np.linalg.norm(lines, axis=1, keepdims=True)
     expected = fitted.centers @ fitted.whitening @ lines.T
-    lean = days.places @ lines.T
-    lean -= expected.take(routes, axis=0)
+    residuals = days.whitened @ lines.T
+    residuals -= expected.take(routes, axis=0)
     slow = lines**2 @ fitted.autocorrelation
-    return lean, BAR_FOR_NOISE + (BAR_FOR_WANDER - BAR_FOR_NOISE) * slow
+    return residuals, NOISE_ALLOWANCE + (WANDER_ALLOWANCE - NOISE_ALLOWANCE) * slow
 
-# %% ../../nbs/routes/05_meters.ipynb #f574fc83
+# %% ../../nbs/routes/05_meters.ipynb #16f93d27
 @compiled
-def _best_spells(lean: Array, bars: Array, follows: Array, enough: float) -> Array:
-    """For each day, the start of the spell that it is best to end there, or -1."""
-    days, meters = lean.shape
-    ahead = np.full((2, meters), -enough)  # of the best story in which all is sound today
+def _cusum(residuals: Array, allowances: Array, follows: Array, enough: float) -> Array:
+    """For each day, the start of the interval that it is best to end there, or -1."""
+    days, meters = residuals.shape
+    sums = np.full((2, meters), -enough)  # counted from `enough`
     began = np.zeros((2, meters), np.int64)
     starts = np.full(days, -1)
     gain = 0.0
@@ -117,48 +115,50 @@ def _best_spells(lean: Array, bars: Array, follows: Array, enough: float) -> Arr
         gain = 0.0
         for low in range(2):
             for meter in range(meters):
-                ahead[low, meter] -= last_gain
-                if ahead[low, meter] <= -enough or not follows[day]:
-                    ahead[low, meter] = -enough
+                sums[low, meter] -= last_gain
+                if sums[low, meter] <= -enough or not follows[day]:
+                    sums[low, meter] = -enough
                     began[low, meter] = day
-                evidence = (1 - 2 * low) * lean[day, meter] - bars[meter]
-                ahead[low, meter] += max(min(evidence, enough / 3), -enough / 3)
-                if ahead[low, meter] > gain:
-                    gain = ahead[low, meter]
+                excess = (1 - 2 * low) * residuals[day, meter] - allowances[meter]
+                sums[low, meter] += max(min(excess, enough / 3), -enough / 3)
+                if sums[low, meter] > gain:
+                    gain = sums[low, meter]
                     starts[day] = began[low, meter]
     return starts
 
-# %% ../../nbs/routes/05_meters.ipynb #da2e8108
-def spells(days: Measured, routes: Array, follows: Array, fitted: RouteModel) -> list[slice]:
-    """The stretches of days that lean towards one wrong meter."""
+# %% ../../nbs/routes/05_meters.ipynb #52610877
+def cusum_intervals(
+    days: Measured, routes: Array, follows: Array, fitted: RouteModel
+) -> list[slice]:
+    """The stretches of days whose residuals point to one wrong meter."""
     if not (has_balance(fitted) and follows.any()):
         return []
-    starts = _best_spells(*leans(days, routes, fitted), follows, ENOUGH)
+    starts = _cusum(*standardised_residuals(days, routes, fitted), follows, ENOUGH)
     found: list[slice] = []
     for last in np.flatnonzero(starts >= 0)[::-1].tolist():
         if not found or last < found[-1].start:
             found.append(slice(int(starts[last]), last + 1))
     return found[::-1]
 
-# %% ../../nbs/routes/05_meters.ipynb #d6a9a1fd
-WANDER_CARRY = 0.93  # what wander itself keeps overnight, at the least: a memory of two weeks
+# %% ../../nbs/routes/05_meters.ipynb #7a582663
+WANDER_MEMORY = 0.93  # the least autocorrelation of wander itself: a memory of two weeks
 
 
 def shifts_during(offsets: Array, during: Array, fitted: RouteModel) -> tuple[Array, Array]:
-    """For each spell in days x spells `during`: its shift on each axis, and that shift's variance."""
-    places = offsets @ fitted.whitening
+    """For each column of days x intervals `during`: the shift in each direction, and its variance."""
+    whitened = offsets @ fitted.whitening
     shifts = np.empty((during.shape[1], len(fitted.autocorrelation)))
     variances = np.empty_like(shifts)
-    for axis, carry in enumerate(fitted.autocorrelation):
-        alike = carry * max(carry, WANDER_CARRY) ** np.arange(-1, len(places) - 1)
-        alike[0] = 1  # how alike two days are, by the days between them
-        weights = solve_toeplitz(alike, during.astype(np.float64))
+    for axis, phi in enumerate(fitted.autocorrelation):
+        correlations = phi * max(phi, WANDER_MEMORY) ** np.arange(-1, len(whitened) - 1)
+        correlations[0] = 1
+        weights = solve_toeplitz(correlations, during.astype(np.float64))
         variances[:, axis] = 1 / (weights * during).sum(axis=0)
-        shifts[:, axis] = places[:, axis] @ weights * variances[:, axis]
+        shifts[:, axis] = whitened[:, axis] @ weights * variances[:, axis]
     return shifts, variances
 
 
 def as_offset(shift: Array, variance: Array, fitted: RouteModel) -> tuple[Array, Array]:
-    """A shift as an offset of the yields, and the axes on which to look for its suspect_meter."""
+    """A shift as an offset of the yields, and the whitening in which to test the meters."""
     offset = np.linalg.lstsq(fitted.whitening.T, shift)[0]
     return offset[None], fitted.whitening / np.sqrt(variance)

@@ -6,9 +6,9 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['FLOOR', 'LEAST_CHANGE', 'DIRECTIONS', 'BEYOND', 'Resolution', 'resolution_of', 'covariance', 'axes_of',
-           'learn_scatter', 'axes_for_mean', 'limit_of', 'Sample', 'sample_of', 'means_by_label', 'renumbered',
-           'price_of', 'estimate', 'Measured', 'measure']
+__all__ = ['FLOOR', 'LEAST_CHANGE', 'DIRECTIONS', 'MOST_AUTOCORRELATION', 'BEYOND', 'rounding_of', 'Resolution', 'resolution_of',
+           'covariance', 'whitening_of', 'scatter_of', 'limit_of', 'penalty_of', 'Sample', 'sample_of',
+           'means_by_label', 'renumbered', 'limits_of', 'estimate', 'Measured', 'measure']
 
 # %% ../../nbs/routes/03_scatter.ipynb #ac7f33ab
 from typing import NamedTuple
@@ -20,24 +20,28 @@ from scipy.spatial.distance import cdist
 from ..common import Array, thinned
 from .model import RouteModel
 
-# %% ../../nbs/routes/03_scatter.ipynb #3a46c0bb
+# %% ../../nbs/routes/03_scatter.ipynb #582dedae
 FLOOR = 0.0012  # of yield: a higher one loses small routes, a lower one makes false ones
 LEAST_CHANGE = 0.01  # of yield: a smaller route, move or lasting error is not acted on
 DIRECTIONS = 24  # enough for a dozen routes and as many causes of wander
 
 
+def rounding_of(values: Array) -> float:
+    """The step to which a typical column of `values` has been rounded."""
+    gaps = np.diff(np.sort(values, axis=0), axis=0).round(9)
+    return float(np.median(np.where(gaps > 0, gaps, np.inf).min(axis=0, initial=np.inf)))
+
+# %% ../../nbs/routes/03_scatter.ipynb #7cd987c8
 class Resolution(NamedTuple):
     """How finely, and in which directions, we look at the yields."""
 
     floor: float
-    lens: Array  # outputs x directions, at right angles
+    components: Array  # outputs x directions, at right angles
 
-# %% ../../nbs/routes/03_scatter.ipynb #eb77388b
+
 def resolution_of(yields: Array) -> Resolution:
     """What these days can resolve."""
-    gaps = np.diff(np.sort(yields, axis=0), axis=0).round(12)
-    rounding = np.median(np.where(gaps > 0, gaps, np.inf).min(axis=0, initial=np.inf))
-    floor = max(FLOOR, min(float(rounding), 0.01) / 2)  # nobody rounds beyond whole percent
+    floor = max(FLOOR, min(rounding_of(yields), 0.01) / 2)  # nobody rounds beyond whole percent
     if yields.shape[1] <= DIRECTIONS:
         return Resolution(floor, np.eye(yields.shape[1]))
     some = thinned(yields, 500)
@@ -45,40 +49,35 @@ def resolution_of(yields: Array) -> Resolution:
     widest = np.linalg.svd(tame - tame.mean(axis=0), full_matrices=False)[2][: DIRECTIONS - 1]
     return Resolution(floor, np.linalg.qr(np.vstack([np.ones(yields.shape[1]), widest]).T)[0])
 
-# %% ../../nbs/routes/03_scatter.ipynb #7defcb49
+# %% ../../nbs/routes/03_scatter.ipynb #f1164756
 def covariance(offsets: Array, resolution: Resolution, days: float | None = None) -> Array:
-    """How `offsets` scatter, seen through the lens. They are worth so many independent `days`."""
-    seen = offsets @ resolution.lens
+    """The shrunk covariance of `offsets`, which are worth so many independent `days`."""
+    seen = offsets @ resolution.components
     directions = seen.shape[1]
     measured = seen.T @ seen / max(len(seen), 1)
-    plain = np.trace(measured) / directions * np.eye(directions)
-    doubt = directions / (directions + (len(seen) if days is None else days))
-    blend: Array = (1 - doubt) * measured + doubt * plain
-    return blend + resolution.floor**2 * np.eye(directions)
+    even = np.trace(measured) / directions * np.eye(directions)
+    shrinkage = directions / (directions + (len(seen) if days is None else days))
+    shrunk: Array = (1 - shrinkage) * measured + shrinkage * even
+    return shrunk + resolution.floor**2 * np.eye(directions)
 
-# %% ../../nbs/routes/03_scatter.ipynb #534b4931
-def axes_of(offsets: Array, resolution: Resolution, days: float | None = None) -> Array:
+# %% ../../nbs/routes/03_scatter.ipynb #67a72067
+def whitening_of(offsets: Array, resolution: Resolution, days: float | None = None) -> Array:
     """Outputs x directions: turns yields into standard deviations of `offsets`."""
     root = np.linalg.cholesky(covariance(offsets, resolution, days))
-    axes: Array = resolution.lens @ np.linalg.inv(root).T
-    return axes
+    whitening: Array = resolution.components @ np.linalg.inv(root).T
+    return whitening
 
-# %% ../../nbs/routes/03_scatter.ipynb #79bf80d9
-def learn_scatter(offsets: Array, overnight: Array, resolution: Resolution) -> tuple[Array, Array]:
-    """The scatter of days with these `offsets`, and these changes from one day to the next."""
+# %% ../../nbs/routes/03_scatter.ipynb #03b2094a
+MOST_AUTOCORRELATION = 0.98  # a memory of fifty days; at 1, no day could differ from the last
+
+
+def scatter_of(offsets: Array, overnight: Array, resolution: Resolution) -> tuple[Array, Array]:
+    """The whitening and the autocorrelations of `offsets`, which have these `overnight` changes."""
     overall = covariance(offsets, resolution)
-    few = len(overnight) <= len(overall)  # too few to say that anything carries over
+    few = len(overnight) <= len(overall)  # too few to show any autocorrelation
     fresh = overall if few else covariance(overnight / np.sqrt(2), resolution)
     new_each_day, axes = eigh(fresh, overall)
-    return resolution.lens @ axes, np.clip(1 - new_each_day, 0, 0.98)
-
-# %% ../../nbs/routes/03_scatter.ipynb #b4e4e4c8
-def axes_for_mean(fitted: RouteModel, days: int) -> Array:
-    """The axes for the mean of so many days in a row."""
-    axes: Array = fitted.whitening / np.sqrt(
-        fitted.autocorrelation + (1 - fitted.autocorrelation) / days
-    )
-    return axes
+    return resolution.components @ axes, np.clip(1 - new_each_day, 0, MOST_AUTOCORRELATION)
 
 # %% ../../nbs/routes/03_scatter.ipynb #36caaf5a
 BEYOND = 4.0  # standard deviations past a typical day
@@ -90,6 +89,12 @@ def limit_of(distances: Array, directions: int) -> float:
     growth = min(twentieth / max(quarter, 1), 2)
     fivefold_steps = np.log(1000 / 20) / np.log(5)
     return float(max(np.sqrt(directions) + BEYOND, twentieth * growth**fivefold_steps))
+
+# %% ../../nbs/routes/03_scatter.ipynb #c725e9ca
+def penalty_of(changed: Array, routes: int) -> float:
+    """The switching penalty, given whether the route `changed` on each day that follows another."""
+    odds = (np.sum(~changed) + 1) / (np.sum(changed) + 1) * max(routes - 1, 1)
+    return float(max(2 * np.log(odds), 0))
 
 # %% ../../nbs/routes/03_scatter.ipynb #c68d6ce8
 class Sample(NamedTuple):
@@ -120,40 +125,38 @@ def renumbered(labels: Array) -> Array:
     numbers: Array = (np.cumsum(used) - 2)[labels + 1]
     return numbers
 
-# %% ../../nbs/routes/03_scatter.ipynb #d3028db0
-def price_of(changed: Array, routes: int) -> float:
-    """The price of a change, given whether the route `changed` on each day that follows another."""
-    odds = (np.sum(~changed) + 1) / (np.sum(changed) + 1) * max(routes - 1, 1)
-    return float(max(2 * np.log(odds), 0))
+# %% ../../nbs/routes/03_scatter.ipynb #c534ac1e
+def limits_of(distances: Array, labels: Array, directions: int) -> Array:
+    """Each route's limit, given the Mahalanobis distance of each day from its route."""
+    kept = distances[labels >= 0]
+    typical = np.array([np.median(distances[labels == route]) for route in range(labels.max() + 1)])
+    wider: Array = np.maximum(typical / max(np.median(kept), 1), 1)
+    return limit_of(kept, directions) * wider
 
-# %% ../../nbs/routes/03_scatter.ipynb #393a3b55
+
 def estimate(sample: Sample, labels: Array) -> RouteModel:
-    """The fitted that fit days with these labels."""
+    """The model that fits days with these labels."""
     centers = means_by_label(sample.yields, labels)
     offsets = sample.yields - centers[labels]
     kept = labels >= 0
     pairs = np.flatnonzero(sample.follows[1:] & kept[1:] & kept[:-1])
-    whitening, autocorrelation = learn_scatter(
-        offsets[kept], offsets[pairs + 1] - offsets[pairs], sample.resolution
-    )
-    distances = np.linalg.norm(offsets @ whitening, axis=1)
-    typical = np.array([np.median(distances[labels == route]) for route in range(len(centers))])
-    wider = np.maximum(typical / max(np.median(distances[kept]), 1), 1)
-    limits = limit_of(distances[kept], len(autocorrelation)) * wider
-    price = price_of(labels[pairs + 1] != labels[pairs], len(centers))
-    return RouteModel(centers, whitening, autocorrelation, limits, price, sample.shares)
+    overnight = offsets[pairs + 1] - offsets[pairs]
+    whitening, autocorrelation = scatter_of(offsets[kept], overnight, sample.resolution)
+    limits = limits_of(np.linalg.norm(offsets @ whitening, axis=1), labels, len(autocorrelation))
+    penalty = penalty_of(labels[pairs + 1] != labels[pairs], len(centers))
+    return RouteModel(centers, whitening, autocorrelation, limits, penalty, sample.shares)
 
-# %% ../../nbs/routes/03_scatter.ipynb #820b5051
+# %% ../../nbs/routes/03_scatter.ipynb #0e3e8a28
 class Measured(NamedTuple):
     """Days, and how far each is from every route."""
 
     yields: Array
-    places: Array  # days x directions: the yields, in standard deviations
-    squared: Array  # days x routes: the squared distances
+    whitened: Array  # days x directions: the yields, in standard deviations
+    squared: Array  # days x routes: the squared Mahalanobis distances
 
 
 def measure(yields: Array, fitted: RouteModel) -> Measured:
     """Measure days in the unit's scatter."""
-    places = yields @ fitted.whitening
-    squared = cdist(places, fitted.centers @ fitted.whitening, "sqeuclidean")
-    return Measured(yields, places, squared)
+    whitened = yields @ fitted.whitening
+    squared = cdist(whitened, fitted.centers @ fitted.whitening, "sqeuclidean")
+    return Measured(yields, whitened, squared)

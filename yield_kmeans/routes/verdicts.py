@@ -6,10 +6,11 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['DEAD', 'WRONG_UNIT', 'QUARTER', 'LEAST_REACH', 'Trouble', 'Verdicts', 'meter_trouble', 'strays', 'lasting_error',
-           'reach_of', 'taken_along', 'has_moved', 'routes_of', 'beyond_limits', 'day_by_day', 'judge']
+__all__ = ['DEAD', 'WRONG_UNIT', 'QUARTER', 'LEAST_REACH', 'Trouble', 'Verdicts', 'meter_trouble', 'outliers', 'lasting_error',
+           'reach_of', 'shared_by_others', 'has_moved', 'routes_of', 'beyond_limits', 'is_metered', 'day_by_day',
+           'judge']
 
-# %% ../../nbs/routes/06_verdicts.ipynb #844468ee
+# %% ../../nbs/routes/06_verdicts.ipynb #2d8e71e4
 from enum import IntEnum, auto
 from typing import NamedTuple
 
@@ -19,19 +20,20 @@ from scipy.spatial.distance import cdist, pdist
 from ..common import Array
 from ..method.predict import walk_levels
 from .days import NEARBY, WEEK
-from .decoding import CLEARLY, decode, is_blend, ramps
+from .decoding import CLEARLY, LEAST_RAMP, decode, ramps
 from yield_kmeans.routes.meters import (
+    WHOLE_FEED,
     as_offset,
+    cusum_intervals,
     has_balance,
-    route_if_mended,
+    reconciled_route,
     shifts_during,
-    spells,
     suspect_meter,
 )
 from .model import RouteModel
 from .scatter import LEAST_CHANGE, Measured, measure
 
-# %% ../../nbs/routes/06_verdicts.ipynb #45a7dfdc
+# %% ../../nbs/routes/06_verdicts.ipynb #88d19082
 class Trouble(IntEnum):
     """What is wrong with a day. Each low kind comes right after its high one."""
 
@@ -50,6 +52,7 @@ class Trouble(IntEnum):
     TOTAL_LOW = auto()
     UNLIKE_HIGH = auto()
     UNLIKE_LOW = auto()
+    EPISODE = auto()
 
 
 class Verdicts(NamedTuple):
@@ -64,52 +67,62 @@ class Verdicts(NamedTuple):
         """The routes of the sound days, and -1 for the others."""
         return np.where(self.trouble == Trouble.NONE, self.route, -1)
 
-# %% ../../nbs/routes/06_verdicts.ipynb #e6c59a0c
+# %% ../../nbs/routes/06_verdicts.ipynb #8be64a85
 DEAD = 0.02  # of its usual reading; a dead meter seldom reads exactly zero
 WRONG_UNIT = 8  # times too much or too little; no feed meter errs by that much
 
 
 def meter_trouble(
-    offsets: Array, profile: Array, axes: Array, fitted: RouteModel
+    offsets: Array, profile: Array, whitening: Array, fitted: RouteModel
 ) -> tuple[Array, Array]:
     """The trouble and its output where a meter is to blame, and `NONE` elsewhere."""
-    meter, error, explains, agrees, clear = suspect_meter(offsets, profile, axes, fitted)
+    meter, error, explains, agrees, clear = suspect_meter(offsets, profile, whitening, fitted)
     output = np.minimum(meter, len(profile) - 1)
+    feed = meter > output
     change = offsets[np.arange(len(offsets)), output] / profile[output].clip(1e-9)
-    gross = np.abs(np.where(meter > output, error, change)) > 0.5
+    dead = np.abs(1 + change) < DEAD
+    gross = np.abs(np.where(feed, error, change)) > 0.5
+    guilty = explains & (dead | (agrees if has_balance(fitted) else gross))
     cases = [
-        (~explains | ~(gross | agrees & has_balance(fitted)), Trouble.NONE),
+        (~guilty, Trouble.NONE),
         (~clear & (not fitted.shares), Trouble.TOTAL_HIGH + (error < 0)),
-        (
-            (meter > output) & ((1 + error > WRONG_UNIT) | (1 + error < 1 / WRONG_UNIT)),
-            Trouble.WRONG_UNIT,
-        ),
-        (meter > output, Trouble.ALL_HIGH + (error < 0)),
-        (np.abs(1 + change) < DEAD, Trouble.METER_DEAD),
+        (feed & ((1 + error > WRONG_UNIT) | (1 + error < 1 / WRONG_UNIT)), Trouble.WRONG_UNIT),
+        (feed, Trouble.ALL_HIGH + (error < 0)),
+        (dead, Trouble.METER_DEAD),
     ]
     fits, troubles = zip(*cases, strict=True)
     return np.select(fits, troubles, Trouble.METER_HIGH + (error < 0)), output
 
-# %% ../../nbs/routes/06_verdicts.ipynb #75c61bd8
+# %% ../../nbs/routes/06_verdicts.ipynb #e34387b9
 def _off_balance(offsets: Array, fitted: RouteModel) -> Array:
     """Each day's total offset, in standard deviations of the total."""
     spread = np.linalg.lstsq(fitted.whitening, np.ones(offsets.shape[1]))[0]
     off: Array = offsets.sum(axis=1) / np.linalg.norm(spread)
     return off
 
-# %% ../../nbs/routes/06_verdicts.ipynb #86de1ae7
-def strays(days: Measured, fitted: RouteModel) -> Verdicts:
+
+def _is_between(days: Measured, fitted: RouteModel) -> Array:
+    """Which days lie between two routes, within a quarter of their distance from the line."""
+    a, b = np.triu_indices(len(fitted.centers), 1)
+    apart = measure(fitted.centers, fitted).squared[a, b].clip(1e-12)
+    along = 0.5 + (days.squared[:, a] - days.squared[:, b]) / (2 * apart)
+    near_the_line = days.squared[:, a] - along**2 * apart < apart / 4**2
+    between: Array = (near_the_line & (np.abs(along - 0.5) < 0.5 - LEAST_RAMP)).any(axis=1)
+    return between
+
+# %% ../../nbs/routes/06_verdicts.ipynb #1d53e379
+def outliers(days: Measured, fitted: RouteModel) -> Verdicts:
     """The verdicts on days that are beyond their limits."""
     route = cdist(days.yields, fitted.centers).argmin(axis=1)
     offsets = days.yields - fitted.centers[route]
     output = np.abs(offsets).argmax(axis=1)
     trouble = Trouble.UNLIKE_HIGH + (offsets[np.arange(len(route)), output] < 0)
-    trouble[is_blend(days.squared, measure(fitted.centers, fitted).squared)] = Trouble.RAMP
+    trouble[_is_between(days, fitted)] = Trouble.RAMP
     off = _off_balance(offsets, fitted) * has_balance(fitted)
     trouble = np.where(np.abs(off) > fitted.limits[route], Trouble.TOTAL_HIGH + (off < 0), trouble)
-    mended = route_if_mended(days.yields, fitted)
-    for number in np.unique(mended):
-        rows = np.flatnonzero(mended == number)
+    reconciled = reconciled_route(days.yields, fitted)
+    for number in np.unique(reconciled):
+        rows = np.flatnonzero(reconciled == number)
         profile = fitted.centers[number]
         kind, meter = meter_trouble(days.yields[rows] - profile, profile, fitted.whitening, fitted)
         blamed = kind != Trouble.NONE
@@ -118,28 +131,31 @@ def strays(days: Measured, fitted: RouteModel) -> Verdicts:
         output[rows[blamed]] = meter[blamed]
     return Verdicts(route, trouble, output)
 
-# %% ../../nbs/routes/06_verdicts.ipynb #0bb7c05e
+# %% ../../nbs/routes/06_verdicts.ipynb #90982e32
 QUARTER = 13 * WEEK  # days
 
 
 def lasting_error(
-    days: Measured, spell: slice, verdicts: Verdicts, fitted: RouteModel
+    days: Measured, span: slice, verdicts: Verdicts, fitted: RouteModel
 ) -> tuple[int, int]:
-    """The trouble and output of a spell, given the `verdicts` on its days one by one."""
-    totals = days.yields[spell].sum(axis=1) - fitted.centers.sum(axis=1)[verdicts.route[spell]]
-    if abs(np.median(totals)) < LEAST_CHANGE:
+    """The trouble and output of an interval, given the `verdicts` on its days one by one."""
+    totals = fitted.centers.sum(axis=1)
+    surplus = np.median(days.yields[span].sum(axis=1) - totals[verdicts.route[span]])
+    if abs(surplus) < LEAST_CHANGE:
         return Trouble.NONE, 0
-    stop = min(spell.stop + 2 * WEEK, spell.start + QUARTER, len(days.yields))
-    rows = np.arange(max(spell.start - 2 * WEEK, 0), stop)
-    during = (rows >= spell.start) & (rows < spell.stop)
+    stop = min(span.stop + 2 * WEEK, span.start + QUARTER, len(days.yields))
+    rows = np.arange(max(span.start - 2 * WEEK, 0), stop)
+    during = (rows >= span.start) & (rows < span.stop)
     troubles = verdicts.trouble[rows] + len(Trouble) * verdicts.output[rows]
     typical = (troubles == 0) | during & (troubles == np.bincount(troubles[during]).argmax())
     centers = fitted.centers[verdicts.route[rows[typical]]]
-    shifts, variances = shifts_during(
-        days.yields[rows[typical]] - centers, during[typical, None], fitted
-    )
-    offset, axes = as_offset(shifts[0], variances[0], fitted)
-    trouble, output = meter_trouble(offset, centers[during[typical]].mean(axis=0), axes, fitted)
+    offsets = days.yields[rows[typical]] - centers
+    shifts, variances = shifts_during(offsets, during[typical, None], fitted)
+    offset, whitening = as_offset(shifts[0], variances[0], fitted)
+    profile = centers[during[typical]].mean(axis=0)
+    trouble, output = meter_trouble(offset, profile, whitening, fitted)
+    if trouble == Trouble.NONE and totals.min() > WHOLE_FEED and abs(surplus) > 2 * LEAST_CHANGE:
+        return Trouble.TOTAL_HIGH + (surplus < 0), 0
     return trouble.item(), output.item()
 
 # %% ../../nbs/routes/06_verdicts.ipynb #97211852
@@ -151,10 +167,10 @@ def reach_of(fitted: RouteModel) -> float:
     gaps = pdist(fitted.centers)
     return max(float(np.median(gaps)) / 2 if len(gaps) else 0, LEAST_REACH)
 
-# %% ../../nbs/routes/06_verdicts.ipynb #bc1940fe
-def taken_along(days: Measured, rows: Array, routes: Array, fitted: RouteModel) -> Array:
+# %% ../../nbs/routes/06_verdicts.ipynb #ef6a2506
+def shared_by_others(days: Measured, rows: Array, routes: Array, fitted: RouteModel) -> Array:
     """Whether the offsets of the days at `rows` are shared by nearby days on other `routes`."""
-    offsets = days.places - (fitted.centers @ fitted.whitening)[routes]
+    offsets = days.whitened - (fitted.centers @ fitted.whitening)[routes]
     own = offsets[rows]
     others = np.zeros(len(rows))
     sharing = np.zeros(len(rows))
@@ -166,64 +182,69 @@ def taken_along(days: Measured, rows: Array, routes: Array, fitted: RouteModel) 
     along: Array = sharing >= np.maximum(others / 3, 2)
     return along
 
-# %% ../../nbs/routes/06_verdicts.ipynb #fd782692
+# %% ../../nbs/routes/06_verdicts.ipynb #5b1fdc34
 def has_moved(
     days: Measured, rows: Array, routes: Array, follows: Array, fitted: RouteModel
 ) -> Array:
-    """Whether each of the stray days at `rows` is still on its route."""
+    """Whether each of the outliers at `rows` is still on its route."""
     lasting = np.zeros(len(rows), np.bool_)
     for later in (rows, np.minimum(rows + 1, len(follows) - 1)):
-        step = np.linalg.norm(days.places[later] - days.places[later - 1], axis=1)
+        step = np.linalg.norm(days.whitened[later] - days.whitened[later - 1], axis=1)
         lasting |= follows[later] & (step < fitted.limits[routes[rows]])
     offsets = days.yields[rows] - fitted.centers[routes[rows]]
     reaches = np.linalg.norm(offsets, axis=1) / reach_of(fitted)
     moved: Array = lasting & (np.abs(_off_balance(offsets, fitted)) < CLEARLY) & (reaches < 2)
     in_the_week = rows.searchsorted(rows + NEARBY, "right") - rows.searchsorted(rows - NEARBY)
-    moved &= (reaches < 1) | (in_the_week > NEARBY)  # so far out, most days must be strays
+    moved &= (reaches < 1) | (in_the_week > NEARBY)  # so far out, most days must be outliers
     if (far := moved & (reaches >= 1)).any():
-        moved[far] = taken_along(days, rows[far], routes, fitted)
+        moved[far] = shared_by_others(days, rows[far], routes, fitted)
     return moved
 
-# %% ../../nbs/routes/06_verdicts.ipynb #c00e75f1
+# %% ../../nbs/routes/06_verdicts.ipynb #43a3bca8
 def routes_of(days: Measured, follows: Array, fitted: RouteModel) -> Array:
     """The route that each day would have, if it is sound."""
     if fitted.levels is None:
         return decode(days, follows, fitted)
     return walk_levels(days.yields, fitted.levels).astype(np.int64)
 
-# %% ../../nbs/routes/06_verdicts.ipynb #0875b237
+
 def beyond_limits(days: Measured, routes: Array, fitted: RouteModel) -> Array:
     """Which days are too far from their routes."""
     own = np.take_along_axis(days.squared, routes[:, None], axis=1).ravel()
     beyond: Array = own > (fitted.limits**2)[routes]
     return beyond
 
-# %% ../../nbs/routes/06_verdicts.ipynb #d6909ced
+# %% ../../nbs/routes/06_verdicts.ipynb #b80a3f32
+def is_metered(trouble: Array) -> Array:
+    """Which days have no fault and are no ramp, whether or not they fit a route."""
+    metered: Array = (trouble == Trouble.NONE) | (trouble >= Trouble.UNLIKE_HIGH)
+    return metered
+
+
 def day_by_day(days: Measured, follows: Array, fitted: RouteModel) -> Verdicts:
     """The verdicts, but for lasting errors."""
     route = routes_of(days, follows, fitted)
     trouble, output = np.zeros((2, len(route)), np.int64)
     rows = np.flatnonzero(beyond_limits(days, route, fitted))
-    odd = strays(Measured(*(part[rows] for part in days)), fitted)
-    story = route.copy()
+    odd = outliers(Measured(*(part[rows] for part in days)), fitted)
+    path = route.copy()
     route[rows] = odd.route
     moved = has_moved(days, rows, route, follows, fitted)
-    story[rows[moved]] = odd.route[moved]
-    on_a_ramp = ramps(days, story, follows & (fitted.levels is None), fitted)
+    path[rows[moved]] = odd.route[moved]
     trouble[rows] = odd.trouble * ~moved
     output[rows] = odd.output * ~moved
-    on_a_ramp &= (trouble == Trouble.NONE) | (trouble >= Trouble.UNLIKE_HIGH)
-    trouble[on_a_ramp] = Trouble.RAMP
+    on_a_ramp = ramps(days, path, follows & (fitted.levels is None), fitted)
+    trouble[on_a_ramp & is_metered(trouble)] = Trouble.RAMP
     return Verdicts(route, trouble, output)
 
-# %% ../../nbs/routes/06_verdicts.ipynb #16e835d6
+# %% ../../nbs/routes/06_verdicts.ipynb #f29fca5f
 def judge(yields: Array, follows: Array, fitted: RouteModel) -> Verdicts:
     """The verdict on each of some usable days, lined up in time."""
     days = measure(yields, fitted)
     verdicts = day_by_day(days, follows, fitted)
-    for spell in spells(days, verdicts.route, follows, fitted):
-        trouble, output = lasting_error(days, spell, verdicts, fitted)
+    for span in cusum_intervals(days, verdicts.route, follows, fitted):
+        trouble, output = lasting_error(days, span, verdicts, fitted)
         if trouble != Trouble.NONE:
-            verdicts.trouble[spell] = trouble
-            verdicts.output[spell] = output
+            verdicts.trouble[span] = trouble
+            verdicts.output[span] = output
     return verdicts
