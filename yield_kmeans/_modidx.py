@@ -898,6 +898,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                         'yield_kmeans.read.rows._good_codes': ('read/rows.html#_good_codes', 'yield_kmeans/read/rows.py'),
                                         'yield_kmeans.read.rows._good_entries': ( 'read/rows.html#_good_entries',
                                                                                   'yield_kmeans/read/rows.py'),
+                                        'yield_kmeans.read.rows._holds_codes': ('read/rows.html#_holds_codes', 'yield_kmeans/read/rows.py'),
                                         'yield_kmeans.read.rows._label': ('read/rows.html#_label', 'yield_kmeans/read/rows.py'),
                                         'yield_kmeans.read.rows._plainly_good': ( 'read/rows.html#_plainly_good',
                                                                                   'yield_kmeans/read/rows.py'),

@@ -441,15 +441,16 @@ def _with_gaps(table: pd.DataFrame, basis: Basis) -> pd.DataFrame:
     missing += [name for name in basis.conditions if name not in table.columns]
     return table.reindex(columns=[*table.columns, *missing]) if missing else table
 
-# %% ../../nbs/history/04_yields.ipynb #8ee2621c
+# %% ../../nbs/history/04_yields.ipynb #6a2a4000
 def table_for(data: Any, basis: Basis, columns: list[Any], **options: Any) -> pd.DataFrame:
     """New days under the history's names and in its units. `options` are `read_history`'s."""
-    reading = Reading(checked_options(options), basis.reading)
+    meters = basis.feeds + basis.outputs + basis.conditions
+    reading = Reading(checked_options(options), basis.reading, meters)
     table = None if are_files(data) else as_table(data, columns)
     raw = [basis.reading.get("tag"), *basis.reading.get("where", {})]
     if table is None or reading.given or any(name in table.columns for name in raw):
         table = read_files(data if table is None else table, reading)
-    table = _respelled(table, [*columns, *basis.feeds, *basis.outputs, *basis.conditions])
+    table = _respelled(table, [*columns, *meters])
     table = _in_usual_units(_with_gaps(table, basis), basis)
     table.attrs["reading"] = basis.reading | table.attrs.get("reading", {})
     return table

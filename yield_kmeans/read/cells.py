@@ -39,13 +39,14 @@ from yield_kmeans.common import (
     listing,
 )
 
-# %% ../../nbs/read/01_cells.ipynb #b8cbd1ba
+# %% ../../nbs/read/01_cells.ipynb #94e63a96
 @dataclass
 class Reading:
     """How some files are being read, and what there is to say about them."""
 
     given: dict[str, Any] = field(default_factory=dict)  # the caller's options
     usual: dict[str, Any] = field(default_factory=dict)  # how the history was read
+    meters: list[Any] = field(default_factory=list)  # the columns that its routes use
     found: dict[str, Any] = field(default_factory=dict)  # what these files have shown
     notes: list[str] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)  # the columns that held no numbers

@@ -173,10 +173,10 @@ def _tall(body: Body, tag: str, value: str, reading: Reading) -> Tables:
     reading.notes.append(f"Made a column of {value!r} for each {tag!r}.")
     return pieces
 
-# %% ../../nbs/read/06_join.ipynb #3327b2fe
+# %% ../../nbs/read/06_join.ipynb #49688c7d
 def pieces_of(body: Body, reading: Reading) -> Tables:
     """The readings of a body, as one table or as one for each tag."""
-    marks = find_marks(body)
+    marks = find_marks(body, reading)
     names = [name for name in body.values if _is_reading(body, name)]
     filled = [name for name in body.values if name not in body.unnamed or body.head[name].any()]
     labels = [name for name in filled if name not in names + marks]
