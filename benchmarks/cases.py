@@ -65,6 +65,12 @@ def swinging_cut(seed, rng):
     return metered(changed(base, base.history + np.outer(swing, trade(base, rng, 0.05))), rng)
 
 
+def upsets(seed, rng):
+    base = unit(seed, k=1, wander=0, noise=0.001)
+    sizes = rng.lognormal(0, 0.7, 1200)
+    return metered(changed(base, base.history + np.outer(sizes, trade(base, rng, 0.01))), rng)
+
+
 def monthly(seed, rng):
     base = metered(unit(seed, k=1, days=int(rng.integers(900, 2500)), wander=0.02), rng)
     totals = base.history.resample("MS").sum()
@@ -198,8 +204,9 @@ def faint_step(seed, rng):
 CASES: dict[str, Case] = {
     "a small route under large wander": small_route,
     "wander along the line between two routes": aligned,
-    "fifteen routes": lambda seed, rng: unit(seed, k=15),
+    "fifteen routes": lambda seed, rng: unit(seed, k=15, days=3000),
     "one route, a cut point that swings daily": swinging_cut,
+    "one route, with upsets of a day": upsets,
     "one route, monthly totals": monthly,
     "one route, odd cargoes of feed": cargoes,
     "one route, with steps of 0.8 points": faint_step,

@@ -8,6 +8,10 @@ The folder holds these files, each with a row for each period and amounts in its
   columns named feed_..., and the outputs.
 - jodi_new_zealand_monthly.csv: the same for one country, without that column.
 - eia_midwest_weekly.csv, from the US Energy Information Administration: date and four outputs.
+- columbia_dams_daily.csv, from the US Army Corps of Engineers: date, and for each of eight dams
+  "XXX outflow" and "XXX spill".
+- delta_cross_channel_daily.csv: date, the flows river, cross channel and slough, and gate (open,
+  closed or part) from the log of the California Department of Water Resources.
 """
 
 import sys
@@ -16,6 +20,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from measure import save
+from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score
 
 import yield_kmeans as yk
@@ -27,10 +32,15 @@ FILES = {
     "JODI, New Zealand": ("jodi_new_zealand_monthly.csv", 2, None),
     "EIA, Midwest": ("eia_midwest_weekly.csv", 2, None),
 }
+DAMS = "columbia_dams_daily.csv"
+GATE = "delta_cross_channel_daily.csv"
+# The approximate first day of the spill season, as month and day. It ends on 31 August.
+SPILL_STARTS = dict.fromkeys(["BON", "TDA", "JDA", "MCN"], "04-10")
+SPILL_STARTS |= dict.fromkeys(["IHR", "LMN", "LGS", "LWG"], "04-03")
 
 
 def history_in(path: Path, groups: str | None) -> tuple[pd.DataFrame, pd.Series | None]:
-    """The amounts, and the true groups. With pandas, as our reader refuses stacked countries."""
+    """The amounts, and the true groups. The countries are kept in one table on purpose."""
     table = pd.read_csv(path)
     if "date" in table:
         table.index = pd.to_datetime(table.pop("date"))
@@ -62,15 +72,49 @@ def figures(path: Path, k: int, groups: str | None) -> dict[str, object]:
     } | backtest(history, routes)
 
 
+def against_regimes(name: str, flows: pd.DataFrame, regimes: pd.Series) -> dict[str, object]:
+    """How well the routes match known regimes. The first column is the inflow."""
+    feed, *outputs = flows.columns
+    routes = yk.find_routes(flows, feeds=[feed], outputs=outputs)
+    labels = pd.factorize(routes.assignments["route"])[0]
+    shares = flows[outputs].div(flows[feed], axis=0)
+    peer = KMeans(2, n_init=10, random_state=0).fit_predict(shares)
+    known = regimes.notna().to_numpy()
+    return {
+        "data": name,
+        "days": len(flows),
+        "routes found": len(routes.names),
+        "find_routes": round(adjusted_rand_score(regimes[known], labels[known]), 3),
+        "KMeans, told k": round(adjusted_rand_score(regimes[known], peer[known]), 3),
+    }
+
+
+def measured(folder: Path) -> list[dict[str, object]]:
+    """The dams against their spill seasons, and the river against its gate's log."""
+    dams = pd.read_csv(folder / DAMS, index_col=0, parse_dates=True)
+    rows = []
+    for dam, start in SPILL_STARTS.items():
+        flows = pd.DataFrame({"outflow": dams[f"{dam} outflow"], "spill": dams[f"{dam} spill"]})
+        flows = flows.dropna().query("outflow > 0")
+        flows["turbines"] = flows["outflow"] - flows["spill"]
+        season = pd.Series(flows.index.strftime("%m-%d")).between(start, "08-31")
+        rows.append(against_regimes(f"dam {dam}", flows, season))
+    river = pd.read_csv(folder / GATE, index_col=0, parse_dates=True).dropna().query("river > 0")
+    gate = river.pop("gate")
+    return [*rows, against_regimes("river gate", river, gate.mask(gate == "part"))]
+
+
 if __name__ == "__main__":
     if len(sys.argv) < 2:
         print("The public data was skipped. Give its folder with `make bench DATA=folder`.")
         sys.exit()
     folder = Path(sys.argv[1]).expanduser()
-    if missing := [file for file, _, _ in FILES.values() if not (folder / file).is_file()]:
+    files = [DAMS, GATE, *(file for file, _, _ in FILES.values())]
+    if missing := [file for file in files if not (folder / file).is_file()]:
         sys.exit(f"{folder} lacks {', '.join(missing)}. The top of {__file__} describes them.")
     rows = [
         {"data": name} | figures(folder / file, k, groups)
         for name, (file, k, groups) in FILES.items()
     ]
     save("public", rows)
+    save("measured", measured(folder))

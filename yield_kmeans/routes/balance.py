@@ -18,9 +18,9 @@ from .days import WEEK, means_between
 from .meters import WHOLE_FEED, has_balance, reconciled_route
 from .scatter import LEAST_CHANGE, Sample, estimate, rounding_of
 
-# %% ../../nbs/routes/09_balance.ipynb #1855cae9
+# %% ../../nbs/routes/09_balance.ipynb #648b47d1
 WINDOWS = (2 * WEEK, 8 * WEEK, 20 * WEEK)  # days on each side of a step
-STANDS_OUT = 6.7  # times the median, or 4.5 standard deviations: chance does not get there
+STANDS_OUT = 7.4  # times the median, or 5 standard deviations, which chance hardly ever reaches
 
 
 def steps_in(values: Array, least: float) -> list[int]:

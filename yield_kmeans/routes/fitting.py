@@ -214,7 +214,7 @@ def _evidence(sample: Sample, labels: Array, seen: dict[int, Array]) -> pd.DataF
     evidence["distinct"] = ~(evidence["separation"] < DISTINCT)
     return evidence
 
-# %% ../../nbs/routes/11_fitting.ipynb #df37b05c
+# %% ../../nbs/routes/11_fitting.ipynb #ac081a6d
 class Options(NamedTuple):
     """What the user asked for."""
 
@@ -227,7 +227,7 @@ def _searched(sample: Sample, k: int | None) -> tuple[Array, dict[int, Array], A
     """The labels, those seen at each count, the balance's levels and the days at its usual one."""
     labels, seen = find_labels(sample, np.full(len(sample.yields), True))
     levels = balance_levels(sample, labels)
-    kept = np.abs(levels - np.quantile(levels, 1 / 2, method="higher")) < LEAST_CHANGE
+    kept = np.abs(levels - np.quantile(levels, 1 / 2, method="higher")) <= LEAST_CHANGE
     if np.sum(labels[~kept] >= 0) >= WEEK:
         labels, seen = find_labels(sample, kept)
     if k and labels.max() + 1 != k:
@@ -247,21 +247,13 @@ def _final_model(sample: Sample, labels: Array, kept: Array, options: Options) -
         fitted, centers=fitted.centers[order], limits=fitted.limits[order], levels=levels
     )
 
-# %% ../../nbs/routes/11_fitting.ipynb #240a279a
-def _notes(seconds: Array, levels: Array, episodes: Array) -> list[str]:
-    def date(second: float) -> str:
-        return when(pd.Timestamp(second, unit="s"))
-
-    steps = [
-        f"from {levels[day]:.1%} to {levels[day + 1]:.1%} on {date(seconds[day + 1])}"
-        for day in np.flatnonzero(np.abs(np.diff(levels)) >= LEAST_CHANGE)
-    ]
-    spans = [f"from {date(first)} to {date(last)}" for first, last in episodes]
-    notes = [
-        f"The outputs, as a part of the feed, stepped {', and '.join(steps)}.",
-        f"The unit ran in a way that is too brief to be a route {', and '.join(spans)}.",
-    ]
-    return [note for note, cases in zip(notes, (steps, spans), strict=True) if cases]
+# %% ../../nbs/routes/11_fitting.ipynb #e9bddc3c
+def _step_notes(seconds: Array, levels: Array) -> list[str]:
+    steps = []
+    for day in np.flatnonzero(np.abs(np.diff(levels)) >= LEAST_CHANGE):
+        date = when(pd.Timestamp(seconds[day + 1], unit="s"))
+        steps.append(f"from {levels[day]:.1%} to {levels[day + 1]:.1%} on {date}")
+    return [f"The outputs, as a part of the feed, stepped {', and '.join(steps)}."] if steps else []
 
 # %% ../../nbs/routes/11_fitting.ipynb #24222bd5
 class Learned(NamedTuple):
@@ -278,7 +270,7 @@ def _spread(sample: Sample, labels: Array, centers: Array) -> Array:
     spread: Array = np.sqrt(means_by_label((sample.yields - centers[labels]) ** 2, labels))
     return spread
 
-# %% ../../nbs/routes/11_fitting.ipynb #51129494
+# %% ../../nbs/routes/11_fitting.ipynb #3c84c28d
 @one_blas_thread()
 def learn(readings: Readings, step: float | None, shares: bool, options: Options) -> Learned:
     """Find the routes in readings that are `step` seconds apart."""
@@ -304,7 +296,7 @@ def learn(readings: Readings, step: float | None, shares: bool, options: Options
     overlap = (int(a), int(b)) if options.k and table.min() < DISTINCT else None
     evidence = None if options.k else _evidence(sample, labels, seen)
     spread = _spread(sample, labels, fitted.centers)
-    return Learned(fitted, spread, evidence, overlap, _notes(seconds, levels, episodes))
+    return Learned(fitted, spread, evidence, overlap, _step_notes(seconds, levels))
 
 # %% ../../nbs/routes/11_fitting.ipynb #c91a2d4b
 def _by_days(
