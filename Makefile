@@ -13,7 +13,7 @@ demo: .venv/.run
 # The engine and the method run a second time, with Numba checking every index.
 test: .venv/.dev
 	"$(BIN)/python" tools/run_notebooks.py
-	NUMBA_BOUNDSCHECK=1 "$(BIN)/python" tools/run_notebooks.py nbs/engine/*.ipynb nbs/method/*.ipynb
+	NUMBA_BOUNDSCHECK=1 "$(BIN)/python" tools/run_notebooks.py nbs/engine/*.ipynb nbs/method/*.ipynb nbs/tests/method.ipynb
 
 lab: .venv/.dev
 	"$(BIN)/jupyter" lab --LabApp.default_url=/lab/tree/nbs/guides/01_tutorial.ipynb $(LAB_OPTIONS)
@@ -22,6 +22,7 @@ lab: .venv/.dev
 docs: .venv/.dev quarto
 	rm -rf _proc
 	$(QUARTO) nbdev-docs --n-workers 1
+	"$(BIN)/python" tools/index_site.py
 	"$(BIN)/python" tools/check_site.py
 
 # Modules are deleted first, because export leaves those whose notebook is gone.
@@ -60,7 +61,7 @@ coverage: .venv/.dev
 	"$(BIN)/coverage" report
 
 # All the benchmarks, or BENCH="...". The public data's table needs DATA=folder.
-BENCH ?= kmeans jobs recovery model ablation larger_than_memory
+BENCH ?= kmeans jobs recovery model check ablation larger_than_memory
 bench: .venv/.bench
 	for name in $(BENCH); do "$(BIN)/python" benchmarks/$$name.py || exit 1; done
 	"$(BIN)/python" benchmarks/public.py $(if $(DATA),"$(DATA)")

@@ -2,6 +2,7 @@
 project:
   type: website
   output-dir: _docs
+  render: ["**/*.ipynb", "!tests/"]
 
 format:
   html:
@@ -27,46 +28,52 @@ website:
       - text: Home
         href: index.ipynb
       - guides/01_tutorial.ipynb
+      - section: Guides
+        contents:
+          - guides/02_your_file.ipynb
+          - guides/03_choosing_k.ipynb
+          - guides/14_days_set_aside.ipynb
+          - guides/16_when_you_know_better.ipynb
+          - guides/05_daily_job.ipynb
+          - guides/13_planning.ipynb
+          - guides/15_accounts.ipynb
+          - guides/07_scikit_learn.ipynb
+          - guides/12_change_the_method.ipynb
+          - guides/06_dask.ipynb
       - section: The method
         contents:
           - auto: "method/*.ipynb"
           - guides/11_playground.ipynb
-      # A pattern must have its star right after the folder, or Quarto adds a level for the folder.
       - section: Finding routes
         contents:
-          - auto: "routes/*0[1-9]_*.ipynb"
-          - auto: "routes/*1[01]_*.ipynb"
-      - section: Guides
-        contents:
-          - auto: "guides/*0[2-7]_*.ipynb"
-          - auto: "guides/*1[2-9]_*.ipynb"
+          - auto: "routes/*.ipynb"
       - guides/08_reference.ipynb
+      - guides/17_glossary.ipynb
       - guides/09_benchmarks.ipynb
       - guides/10_limits.ipynb
-      - section: "Inside: reading files"
+      - section: Inside the package
         contents:
-          - auto: "read/*.ipynb"
-      - section: "Inside: columns and yields"
-        contents:
-          - auto: "history/*.ipynb"
-      - section: "Inside: the routes"
-        contents:
-          - auto: "routes/*1[2-9]_*.ipynb"
-          - auto: "routes/*[2-9][0-9]_*.ipynb"
-      - section: "Inside: the yield model"
-        contents:
-          - auto: "model/*.ipynb"
-      - section: "Inside: showing results"
-        contents:
-          - auto: "show/*.ipynb"
-          - auto: "report/*.ipynb"
-      - section: "Inside: the engine"
-        contents:
-          - auto: "engine/*.ipynb"
-      - section: "Inside: shared parts"
-        contents:
-          - 00_package.ipynb
-          - 01_common.ipynb
-          - 02_saving.ipynb
-          - 03_limits.ipynb
-          - examples/02_simulated.ipynb
+          - section: Reading files
+            contents:
+              - auto: "read/*.ipynb"
+          - section: Columns and yields
+            contents:
+              - auto: "history/*.ipynb"
+          - section: Results
+            contents:
+              - auto: "results/*.ipynb"
+          - section: The yield model
+            contents:
+              - auto: "model/*.ipynb"
+          - section: The report
+            contents:
+              - auto: "report/*.ipynb"
+          - section: The engine
+            contents:
+              - auto: "engine/*.ipynb"
+          - section: Shared parts
+            contents:
+              - 00_package.ipynb
+              - 01_common.ipynb
+              - 02_saving.ipynb
+              - examples/02_simulated.ipynb

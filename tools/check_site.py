@@ -1,5 +1,6 @@
-"""Check the built site: its links, its pictures, its sidebar, and that it needs no network."""
+"""Check the built site: its links, its pictures, its sidebar, its search, and that it needs no network."""
 
+import json
 import re
 import sys
 from collections import Counter
@@ -13,6 +14,7 @@ SITE = Path("_docs").resolve()
 OUTSIDE = r"(?:https?:)?//[^\s'\")]+"
 IN_STYLE = rf"(?:url\(|@import)\s*['\"]?({OUTSIDE})"
 IN_SCRIPT = rf"(?:\bimport\s*\(?|\bfrom|\.src\s*=)\s*['\"]({OUTSIDE})"
+SEARCHED_FOR = ["exit code", "turnaround", "backtest"]
 
 Pages = dict[Path, BeautifulSoup]
 
@@ -62,8 +64,23 @@ def sidebar_faults(pages: Pages) -> Iterator[str]:
     for path in pages:
         if listed[path] != 1:
             yield f"{path.relative_to(SITE)}: in the sidebar {listed[path]} times"
-    for section in pages[home].select("#quarto-sidebar .sidebar-section .sidebar-section"):
-        yield f"sidebar: a section inside a section, {section.get_text(' ', strip=True)[:60]!r}"
+    for section in pages[home].select("#quarto-sidebar" + " .sidebar-section" * 3):
+        yield f"sidebar: a section is three deep, {section.get_text(' ', strip=True)[:60]!r}"
+
+
+def search_faults(pages: Pages) -> Iterator[str]:
+    entries = json.loads((SITE / "search.json").read_bytes())
+    indexed = {target_of(SITE / "search.json", entry["href"]) for entry in entries}
+    for path in pages.keys() - indexed:
+        yield f"{path.relative_to(SITE)}: not in the search index"
+    for words in SEARCHED_FOR:
+        if not any(words in entry["text"].lower() for entry in entries):
+            yield f"search: nothing is found for {words!r}"
+    for entry in entries:
+        if re.search(r"\bassert(_\w+\(| \w+[.(\[])", entry["text"]):
+            yield f"search: test code in {entry['href']}"
+    if (SITE / "tests").exists():
+        yield "nbs/tests was rendered, and is no part of the book"
 
 
 def shared_titles(pages: Pages) -> Iterator[str]:
@@ -83,6 +100,7 @@ def problems_in(pages: Pages) -> Iterator[str]:
         for address in re.findall(IN_STYLE, path.read_text(encoding="utf-8")):
             yield f"{path.relative_to(SITE)}: needs the network for {address}"
     yield from sidebar_faults(pages)
+    yield from search_faults(pages)
     yield from shared_titles(pages)
 
 

@@ -124,13 +124,30 @@ def _true_matrix(percent: list[list[float]]) -> pd.DataFrame:
 def _true_shifts(effects: Array, outputs: list[str]) -> pd.DataFrame:
     return pd.DataFrame(effects[:2], _CONDITIONS.index, outputs).div(_CONDITIONS, axis=0)
 
-# %% ../../nbs/examples/02_simulated.ipynb #34921caf
-def simulated_cracker(
-    days: int = 1461,
-    seed: int = 0,
-    faults: bool = True,  # add ramps, a shutdown and meter faults
-) -> Simulation:
-    """A simulated catalytic cracker's daily feeds and outputs, in tonnes."""
+# %% ../../nbs/examples/02_simulated.ipynb #d7c63b64
+def simulated_cracker(days: int = 1461, seed: int = 0, faults: bool = True) -> Simulation:
+    """Simulate a catalytic cracker's daily feeds and outputs, in tonnes.
+
+    Parameters
+    ----------
+    days : int
+        The length of the history.
+    seed : int
+        Each seed gives another history of the same unit.
+    faults : bool
+        Whether to add ramps, a shutdown and meter faults.
+
+    Returns
+    -------
+    Simulation
+        It has the `history`, and the recorded `conditions` to join to it. It also has the truth:
+        each day's route in `routes`, which days are `ramps`, and the `matrices` and `shifts`.
+
+    Examples
+    --------
+    >>> yk.simulated_cracker(days=365).history.shape
+    (365, 8)
+    """
     rng = np.random.default_rng(seed)
     dates = _calendar(days)
     route = _schedule(rng, days, np.array([0.5, 0.32, 0.18]))
