@@ -39,9 +39,9 @@ def _rows(table: pd.DataFrame | Array) -> list[Any]:
 def _records(table: pd.DataFrame) -> list[dict[str, Any]]:
     return [dict(zip(table, row, strict=True)) for row in _rows(table)]
 
-# %% ../../nbs/results/07_format.ipynb #3c8c46e9
+# %% ../../nbs/results/07_format.ipynb #6be8a3ae
 _PLAIN = ["names", "method", "columns", "noun", "k", "route_of", "taught", "days", "set_aside"]
-_PLAIN += ["overlap", "alike", "seen_once", "notes", "exceptions"]
+_PLAIN += ["overlap", "alike", "seen_once", "notes", "exceptions", "tolerances"]
 
 
 def fields_of(routes: Routes) -> dict[str, Any]:
@@ -141,7 +141,7 @@ def _exceptions(saved: dict[str, Any], routes: int, meters: int) -> Array:
     _whole(table[:, OUTPUT], meters, count)
     return table
 
-# %% ../../nbs/results/07_format.ipynb #ebf97d4c
+# %% ../../nbs/results/07_format.ipynb #42aed3ed
 METHODS = ("flat", "hierarchical")
 
 
@@ -154,6 +154,7 @@ def parts_of(saved: dict[str, Any]) -> dict[str, Any]:
     fitted = _model_from(saved, basis)
     routes = len(names)
     clusters = len(fitted.centers)
+    box = saved["tolerances"] or None
     counts = _whole(list(saved["set_aside"].values()), LARGEST, len(saved["set_aside"]))
     return {
         "names": names,
@@ -175,6 +176,7 @@ def parts_of(saved: dict[str, Any]) -> dict[str, Any]:
         "alike": [(_of(str, a), _of(str, b)) for a, b in saved["alike"]],
         "seen_once": [names[names.index(name)] for name in saved["seen_once"]],
         "notes": [_of(str, note) for note in _of(list, saved["notes"])],
+        "tolerances": box and saved_array(box, clusters, len(basis.outputs) + 1),
         "periods": _periods(saved["corrections"]),
         "exceptions": _exceptions(saved, routes, len(basis.outputs + basis.feeds)),
         "rules": None if saved["thresholds"] is None else _thresholds(saved["thresholds"], names),
@@ -220,13 +222,13 @@ def _from_version_1(saved: dict[str, Any]) -> dict[str, Any]:
         "conditions": [[]] * routes,
     }
 
-# %% ../../nbs/results/07_format.ipynb #379fa41d
+# %% ../../nbs/results/07_format.ipynb #55ec73bc
 def _from_tolerances(saved: dict[str, Any]) -> dict[str, Any]:
     outputs = len(saved["outputs"])
     tolerances = _within(saved["tolerances"], 1e-9, LARGEST, len(saved["names"]), outputs + 1)
-    deviations = tolerances.max(axis=0) / 6
+    deviations = tolerances.mean(axis=0) / 6
     return {
         "axes": np.column_stack([np.eye(outputs), np.ones(outputs)]) / deviations,
         "carry": np.zeros(outputs + 1),
-        "limits": np.linalg.norm(tolerances / deviations, axis=1),
+        "limits": (tolerances / deviations).min(axis=1),
     }

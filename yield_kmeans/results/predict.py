@@ -9,7 +9,7 @@ from __future__ import annotations
 __all__ = ['WORDING', 'EXCLUDED', 'FOUND', 'LABEL', 'TROUBLE', 'OUTPUT', 'Data', 'NewDays', 'Kind', 'Reason', 'reason_for',
            'reasons_in', 'is_sound', 'overruled', 'Labelled', 'read_days', 'labelled', 'recorded', 'label_lazily']
 
-# %% ../../nbs/results/02_predict.ipynb #8af8755a
+# %% ../../nbs/results/02_predict.ipynb #9a68e553
 from collections.abc import Mapping, Sequence
 from enum import StrEnum, auto
 from pathlib import Path
@@ -22,6 +22,7 @@ from ..common import Array, FilePath
 from ..history.log import periods_at
 from ..history.table import sources_of, times_of
 from ..history.yields import Basis, amounts_of, table_for
+from ..method.predict import walk_levels
 from .tables import SET_ASIDE, distances, words
 from ..routes.days import LONGEST_GAP, Readings, readings_of
 from ..routes.hours import MARGIN, hand_down, judge_days, screen_rows
@@ -175,7 +176,21 @@ def _bind(routes: Routes, seconds: Array, verdicts: Verdicts, labels: Array) -> 
     labels[rows] = periods["route"].map(numbers).to_numpy()[period[rows]]
     verdicts.trouble[rows] = np.where(labels[rows] < 0, Trouble.UNUSABLE, Trouble.NONE)
 
-# %% ../../nbs/results/02_predict.ipynb #cbd38fe1
+# %% ../../nbs/results/02_predict.ipynb #5a63115f
+def _tolerated(routes: Routes, yields: Array, verdicts: Verdicts) -> Verdicts:
+    rows = np.flatnonzero(verdicts.trouble >= Trouble.RAMP)
+    if routes.tolerances is None or routes.fitted.levels is None or len(rows) == 0:
+        return verdicts
+    route, trouble, output = (part.copy() for part in verdicts)
+    walked = walk_levels(yields[rows], routes.fitted.levels)
+    offsets = yields[rows] - routes.fitted.centers[walked]
+    sizes = np.abs(np.column_stack([offsets, offsets.sum(axis=1)]))
+    inside = (sizes <= routes.tolerances[walked]).all(axis=1)
+    route[rows[inside]] = walked[inside]
+    trouble[rows[inside]] = Trouble.NONE
+    return Verdicts(route, trouble, output)
+
+# %% ../../nbs/results/02_predict.ipynb #605c637e
 FOUND, LABEL, TROUBLE, OUTPUT = range(2, 6)  # the columns of the exceptions, after the two times
 
 
@@ -189,6 +204,7 @@ def _make_exceptions(exceptions: Array, seconds: Array, verdicts: Verdicts, labe
 
 def overruled(routes: Routes, readings: Readings, verdicts: Verdicts) -> tuple[Verdicts, Array]:
     """The verdicts after the corrections, and each row's route number or -1."""
+    verdicts = _tolerated(routes, readings.yields, verdicts)
     labels = np.append(routes.route_of, -1)[verdicts.labels]
     if len(routes.periods) and readings.seconds is not None:
         verdicts = Verdicts(*(part.copy() for part in verdicts))

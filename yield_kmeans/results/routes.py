@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['SHOWN', 'Routes', 'load_routes', 'as_routes', 'check_route']
 
-# %% ../../nbs/results/08_routes.ipynb #e6764e85
+# %% ../../nbs/results/08_routes.ipynb #8bb989f9
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -29,6 +29,7 @@ from yield_kmeans.common import (
     listing,
     when,
 )
+from ..history.log import periods_at
 from ..history.table import time_order, times_of
 from ..history.yields import Basis
 from ..report import plots
@@ -70,7 +71,7 @@ if TYPE_CHECKING:
 
     from yield_kmeans import YieldModel
 
-# %% ../../nbs/results/08_routes.ipynb #c2e7f42d
+# %% ../../nbs/results/08_routes.ipynb #3f682062
 @dataclass(frozen=True, eq=False, repr=False)
 class Routes(Summarised):
     """A unit's production routes, as `find_routes` and `load_routes` return them.
@@ -128,6 +129,7 @@ class Routes(Summarised):
     taught: int = 0  # the clusters that corrections made, which come last
     alike: list[tuple[str, str]] = field(default_factory=list)  # corrected, and too like another
     rules: pd.DataFrame | None = None  # the thresholds, if they came from a file
+    tolerances: Array | None = None  # clusters x (outputs, total), in routes saved as version 1
     kept: Labelled | None = None  # the history
 
     @property
@@ -239,7 +241,7 @@ class Routes(Summarised):
     @property
     def remarks(self) -> list[str]:
         """The sentences of the summary that should temper trust in the routes, and the notes."""
-        return [*_doubts(self), *self.notes]
+        return [*_doubts(self), *_brief_ways(self), *self.notes]
 
     def accounts(self, period: str = "MS", data: NewDays | None = None) -> pd.DataFrame:
         """Add up the amounts for each period and route.
@@ -534,6 +536,16 @@ def _doubts(routes: Routes) -> list[str]:
     return doubts + [
         f"Route {name!r} was seen once: the unit has not come back to it, so its figures are less sure."
         for name in routes.seen_once
+    ]
+
+# %% ../../nbs/results/08_routes.ipynb #97792ff9
+def _brief_ways(routes: Routes) -> list[str]:
+    spans = (pd.to_datetime(seconds, unit="s") for seconds in routes.fitted.episodes)
+    return [
+        f"From {when(span[0])} to {when(span[1])} the unit ran in a way that is too brief to be a "
+        "route. Those days are an episode, and are set aside."
+        for span in spans
+        if periods_at(routes.periods, span).min() < 0
     ]
 
 # %% ../../nbs/results/08_routes.ipynb #eac92412
