@@ -113,7 +113,7 @@ def glimpse(table: pd.DataFrame) -> pd.DataFrame:
         raise ValueError("There is no column of outputs: none holds numbers.")
     return pd.DataFrame(found, rows)
 
-# %% ../../nbs/history/01_table.ipynb #f4570f3d
+# %% ../../nbs/history/01_table.ipynb #e1962682
 def _holds_dates(column: pd.Series | pd.Index) -> bool:
     """Whether most of a column is dates, held as text or objects."""
     if column.dtype.kind != "O" or isinstance(column, pd.MultiIndex) or not len(column):
@@ -143,5 +143,4 @@ def time_order(times: pd.Index) -> Array:
     """The positions of the rows, earliest first."""
     if not isinstance(times, pd.DatetimeIndex) or times.is_monotonic_increasing:
         return np.arange(len(times))
-    instants = times if times.tz is None else times.tz_convert(None)
-    return np.argsort(instants.to_numpy(), kind="stable")
+    return np.argsort(times.values, kind="stable")

@@ -66,13 +66,12 @@ def as_frame(data: Any) -> pd.DataFrame | None:
         return pa.table(data).to_pandas(date_as_object=False)
     return None
 
-# %% ../../nbs/read/07_history.ipynb #14668fde
+# %% ../../nbs/read/07_history.ipynb #29c1f4b5
 def _content(file: Any) -> bytes | pd.DataFrame:
     if isinstance(file, Path):
         check_limit("bytes", file.stat().st_size)
         if file.suffix == ".parquet" and file.is_file():
-            with suppress(ValueError):  # Arrow is faster from the disk; a failure is told later
-                return parquet_table(file)
+            return parquet_table(file)  # Arrow is faster from the disk
     if is_file(file):
         content = file.read_bytes() if isinstance(file, Path) else file.read()
         data = content.encode() if isinstance(content, str) else content
@@ -277,17 +276,15 @@ def read_history(
         raise ask("The table has no column of numbers: check the separator and", header=None)
     return table
 
-# %% ../../nbs/read/07_history.ipynb #bd373614
+# %% ../../nbs/read/07_history.ipynb #0f067505
 def check_one_unit(table: pd.DataFrame, times: pd.Index) -> None:
     """Refuse a table in which a label tells apart the rows of one time."""
     if "reading" in table.attrs or not isinstance(times, pd.DatetimeIndex) or times.is_unique:
         return
     reading = Reading({"decimal": "."})
     body = with_values(typed_body(table, reading), reading)
-    try:
-        check_unstacked(body, [times.to_numpy("M8[m]")], list(body.values))
-    except Question as question:
-        raise Question(question.message, " These are options of `read_history`.") from None
+    ending = ". These are options of `read_history`."
+    check_unstacked(body, [times.to_numpy("M8[m]")], list(body.values), ending)
 
 # %% ../../nbs/read/07_history.ipynb #2a094df0
 def text_table(source: Any) -> pd.DataFrame:

@@ -66,8 +66,8 @@ def _is_label(body: Body, name: str) -> bool:
     most = min(12, len(body.cells) // 5) if len(numbers) else len(body.cells) // 2
     return bool((numbers[:HEAD] % 1 == 0).all() and len(text_of(body.cells[name]).unique()) <= most)
 
-# %% ../../nbs/read/06_join.ipynb #f9a0602d
-def check_unstacked(body: Body, keys: list[Array], names: list[str]) -> None:
+# %% ../../nbs/read/06_join.ipynb #0499399c
+def check_unstacked(body: Body, keys: list[Array], names: list[str], ending: str = ".") -> None:
     """Refuse a body in which one of the columns `names` tells apart rows with equal `keys`."""
     labels = {name: labels_of(body.cells[name]) for name in names if _is_label(body, name)}
     for name, (texts, _) in list(labels.items()):
@@ -81,7 +81,7 @@ def check_unstacked(body: Body, keys: list[Array], names: list[str]) -> None:
         texts = labels[name][0]
         cause = f"Column {name!r} tells apart rows of the same time, as {listing(texts, 4)}."
         rest = Message(", or list all that belong together. If they are tags, give ", Option("tag"))
-        raise Question(cause, " Pick one, as in ", Option("where", {name: texts[0]}), rest, ".")
+        raise Question(cause, " Pick one, as in ", Option("where", {name: texts[0]}), rest, ending)
 
 # %% ../../nbs/read/06_join.ipynb #ca51f4d4
 def _wide(body: Body, names: list[str], reading: Reading) -> pd.DataFrame:

@@ -6,7 +6,7 @@
 __all__ = ['STANDARD_CODES', 'MOST_CODES', 'ENOUGH_GOOD', 'Rows', 'labels_of', 'wanted_rows', 'with_values', 'totals_in',
            'samples', 'leave_out', 'data_rows', 'find_marks', 'drop_bad']
 
-# %% ../../nbs/read/05_rows.ipynb #d26fc629
+# %% ../../nbs/read/05_rows.ipynb #71a21ab9
 import re
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -19,8 +19,8 @@ import pyarrow as pa
 
 from ..common import Array, Message, Option, Question, counted, find_name, fold, listing
 from .cells import HEAD, Reading, ask, matches, pick, text_of
-from .layout import MARK, Body, words_of
-from .numbers import distinct, find_decimal, numbers_in, read_numbers, split_unit
+from .layout import MARK, MEASURE, Body, words_of
+from .numbers import distinct, find_decimal, numbers_in
 
 # %% ../../nbs/read/05_rows.ipynb #bf0a1d00
 def _label(cell: object) -> str:
@@ -51,27 +51,20 @@ def wanted_rows(body: Body, reading: Reading) -> Body:
         body = replace(body.rows(keep[which]), picked=[*body.picked, name])
     return body
 
-# %% ../../nbs/read/05_rows.ipynb #22f6196f
+# %% ../../nbs/read/05_rows.ipynb #a807a026
 def with_values(body: Body, reading: Reading) -> Body:
     """The body with the number in each cell, or NaN."""
     columns = {name: column for name, column in body.cells.items() if name not in body.clock}
     decimal = reading.given.get("decimal") or find_decimal(list(columns.values()), reading)
-    units = dict(body.units)
 
-    def read(name: str) -> pd.Series:
-        column = columns[name]
+    def read(column: pd.Series) -> pd.Series:
         values = numbers_in(column, decimal)
-        if np.isnan(values[:HEAD]).all() and np.isnan(values).all():
-            text, unit = split_unit(text_of(column))
-            if unit:
-                units[name] = unit
-                values = read_numbers(text, decimal)
         read = column if column.dtype == float else pd.Series(values, column.index, copy=False)
         return read.mask(np.isinf(values)) if np.isinf(values).any() else read
 
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        values = dict(zip(columns, pool.map(read, columns), strict=True))
-    return replace(body, values=pd.DataFrame(values, body.cells.index, copy=False), units=units)
+        values = dict(zip(columns, pool.map(read, columns.values()), strict=True))
+    return replace(body, values=pd.DataFrame(values, body.cells.index, copy=False))
 
 # %% ../../nbs/read/05_rows.ipynb #1f843be0
 _TOTAL = (
@@ -131,7 +124,7 @@ def _check_headers(body: Body, keep: Array, wordy: Array) -> None:
         if len(cells) >= len(names) and set(cells) & set(names) and not same:
             raise ValueError(f"Line {line} starts a table of other columns: split the file there.")
 
-# %% ../../nbs/read/05_rows.ipynb #aabd1be8
+# %% ../../nbs/read/05_rows.ipynb #7aa49e8f
 def _check_widths(body: Body, reading: Reading) -> None:
     lines = body.cells.index
     last = max((i for i, name in enumerate(body.cells) if name not in body.unnamed), default=0)
@@ -144,10 +137,17 @@ def _check_widths(body: Body, reading: Reading) -> None:
             raise ask(f"Line {line} has more cells than the header: {advice}", header=None)
 
 
-def _check_percent(body: Body) -> None:
+_WITH_UNIT = rf"(?i)^[\d ,.'+-]*\d\pZ({MEASURE}|[ns]?m³|\pL\S*/\pL+)\s*$"
+
+
+def _check_cells(body: Body) -> None:
     for name, values in body.values.items():
-        cells = body.cells[name]
-        if cells.dtype != float and matches(text_of(cells[:HEAD]), r"^[\d\s.,+-]+%\s*$").any():
+        if (cells := body.cells[name]).dtype == float or cells.empty:
+            continue
+        head = text_of(cells[:HEAD])
+        if np.isnan(values.to_numpy()[:HEAD]).all() and matches(head, _WITH_UNIT).mean() > 0.5:
+            raise ValueError(f"Column {name!r} has units in its cells: move them to its name.")
+        if matches(head, r"^[\d\s.,+-]+%\s*$").any():
             for line in cells.index[(values.abs() > 1) & ~matches(text_of(cells), "[%％]")]:
                 raise ValueError(f"Column {name!r} has percent signs, but not on line {line}.")
 
@@ -165,7 +165,7 @@ def leave_out(body: Body, rows: Array, reading: Reading) -> Body:
         reading.notes.append(f"Left out {lines}: {samples(starts.values())}.")
     return body.rows(~rows)
 
-# %% ../../nbs/read/05_rows.ipynb #95b08b87
+# %% ../../nbs/read/05_rows.ipynb #2f6b99ee
 def data_rows(body: Body, reading: Reading) -> Body:
     """The rows that are data."""
     has_number = np.zeros(len(body.cells), bool)
@@ -180,7 +180,7 @@ def data_rows(body: Body, reading: Reading) -> Body:
         _check_headers(body, keep, wordy)
     body = leave_out(body, ~keep, reading)
     _check_widths(body, reading)
-    _check_percent(body)
+    _check_cells(body)
     return body
 
 # %% ../../nbs/read/05_rows.ipynb #4e01b6d1
