@@ -9,6 +9,7 @@ format:
     theme: default  # uses no web fonts
     css: styles.css
     toc: true
+    toc-depth: 4  # down to the members of a class on the reference page
     html-math-method: mathml  # needs no script from elsewhere
     code-overflow: wrap
     grid:

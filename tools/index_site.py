@@ -1,7 +1,7 @@
 """Rewrite the built site's search index, with an entry for the prose under each heading.
 
 Quarto's own index is mostly examples and tests, and misses tables above a page's first heading.
-Of the code, this one keeps only the names that the package defines.
+Of the code, this one keeps only the public names that the package defines.
 """
 
 import json
@@ -19,7 +19,7 @@ def prose_of(page: BeautifulSoup) -> Tag:
     """The page's body, without its code and its outputs."""
     body = page.select_one("main")
     for code in body.select(".cell[data-export] div.sourceCode"):
-        code.replace_with(" ".join(re.findall(r"^(?:def|class) (\w+)", code.get_text(), re.M)))
+        code.replace_with(" ".join(re.findall(r"^(?:def|class) ([^\W_]\w*)", code.get_text(), re.M)))
     for part in body.select("div.sourceCode, .cell-output, annotation, nav, script, style"):
         part.extract()
     return body
