@@ -4,11 +4,11 @@
 
 # %% auto #0
 __all__ = ['FEED', 'OUTPUT', 'CONDITION', 'LABEL', 'DOUBTED', 'FEW_DAYS', 'LEAST', 'CLOSE', 'SWELL', 'WHOLES', 'SWING', 'SURE',
-           'role_of', 'Columns', 'quantiles', 'scatter_of', 'ordinary', 'drop_labels', 'drop_repeats', 'drop_totals',
+           'role_of', 'Columns', 'quantiles', 'variation_of', 'ordinary', 'drop_labels', 'drop_repeats', 'drop_totals',
            'Balance', 'balance_of', 'scale_of', 'following', 'doubt_flows', 'doubt_balance', 'doubt_feed',
-           'doubt_names', 'unused', 'Argument', 'question']
+           'doubt_names', 'idle_flows', 'Argument', 'question']
 
-# %% ../../nbs/history/03_roles.ipynb #8bce9c89
+# %% ../../nbs/history/03_roles.ipynb #75cf367d
 import re
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -25,7 +25,7 @@ from yield_kmeans.history.units import (
     CONDITION_UNITS,
     HYDROGEN,
     measure_of,
-    split_unit,
+    name_and_unit,
 )
 
 # %% ../../nbs/history/03_roles.ipynb #146bd4c9
@@ -73,11 +73,11 @@ _ROLES = {
     r"\b(totals?|sum|summe|gesamt|balance|closure)\b|合计|总计": "a total",
 }
 
-# %% ../../nbs/history/03_roles.ipynb #b75275a7
+# %% ../../nbs/history/03_roles.ipynb #2c34e092
 @lru_cache(4096, typed=True)
 def _words(name: Any) -> str:
     """A name without its unit, and with spaces between its words however they were joined."""
-    spaced = re.sub(r"_|(?<=[a-z]{3})(?=[A-Z])", " ", split_unit(name)[0])
+    spaced = re.sub(r"_|(?<=[a-z]{3})(?=[A-Z])", " ", name_and_unit(name)[0])
     return " ".join(re.findall(r"[^\W\d]+|\d+|°", re.sub(_CUT, " product ", fold(spaced))))
 
 
@@ -135,7 +135,7 @@ class Columns:
         """The ordinary days, with zeros for gaps in the columns that are no flows."""
         return np.nan_to_num(self.values[ordinary(self.values[:, self.signs != 0])])
 
-# %% ../../nbs/history/03_roles.ipynb #20996ce3
+# %% ../../nbs/history/03_roles.ipynb #7414daf2
 FEW_DAYS = 20  # under this, a scatter says nothing
 LEAST = 0.1  # of its usual size, or of the feed; a flow under this is idle, or in another unit
 
@@ -145,7 +145,7 @@ def quantiles(values: Array, *parts: float) -> Array:
     return np.sort(values, axis=0)[[round(part * (len(values) - 1)) for part in parts]]
 
 
-def scatter_of(values: Array) -> Array:
+def variation_of(values: Array) -> Array:
     """About the standard deviation of each column, as a part of its size."""
     low, high = quantiles(values, 0.16, 0.84)
     return np.asarray((high - low) / (np.abs(high) + np.abs(low)).clip(1e-300))
@@ -177,7 +177,7 @@ def drop_labels(columns: Columns, rows: int) -> None:
     steady = only_feed | columns.named(f"({_PRODUCT})$") | (stream & (high == 0))
     columns.leave_out((labels | (low == high) & ~steady) & (len(values) >= FEW_DAYS / 2), LABEL)
 
-# %% ../../nbs/history/03_roles.ipynb #82812c72
+# %% ../../nbs/history/03_roles.ipynb #346e1d8b
 _VERSION = r"\b(measured|metered|raw$|actual|reconciled|corrected|mass|vol(ume)?|yields?)\b"
 
 
@@ -188,19 +188,19 @@ def drop_repeats(columns: Columns) -> None:
     firsts: dict[str, Any] = {}
     for place in sorted(np.flatnonzero(columns.signs * columns.free), key=rank.item):
         name = columns.names[place]
-        stream = re.sub(_VERSION, "", fold(split_unit(name)[0]).replace("_", " "))
+        stream = re.sub(_VERSION, "", fold(name_and_unit(name)[0]).replace("_", " "))
         first = firsts.setdefault(re.sub(r"[\s,:()\[\]]", "", stream) or repr(name), name)
         if fold(first) != fold(name):  # or else letter case tells them apart
             columns.roles[place] = f"a repeat of {first!r}"
     if percent[columns.signs > 0].sum() <= np.sum(columns.signs > 0) / 2:
         columns.leave_out(percent, "a percentage")
 
-# %% ../../nbs/history/03_roles.ipynb #bdc1113e
+# %% ../../nbs/history/03_roles.ipynb #1f8f2ab9
 def drop_totals(columns: Columns) -> None:
     """Leave out the flows that are the sum of other flows."""
     days = columns.days()[:200]
     sizes = np.abs(days).mean(axis=0) * (columns.signs != 0)
-    rounding = np.minimum(0.002, scatter_of(days) / 12) * sizes
+    rounding = np.minimum(0.002, variation_of(days) / 12) * sizes
     suspects = columns.free & ~(columns.named(_FEEDSTOCK) & (-1 not in columns.signs))
     for place in filter(suspects.item, np.argsort(-sizes)[:12]):
         parts = (columns.signs == columns.signs[place]) & (sizes > 0) & (sizes < sizes[place])
@@ -209,7 +209,7 @@ def drop_totals(columns: Columns) -> None:
         if parts.sum() > 1 and np.median(abs(days @ parts - days[:, place])) < rounding[place] / 2:
             columns.roles[place] = f"the total of {listing(columns.among(parts), 3)}"
 
-# %% ../../nbs/history/03_roles.ipynb #9249f69d
+# %% ../../nbs/history/03_roles.ipynb #8e90c97a
 CLOSE = 0.03  # a unit's losses and meter errors, as a part of its feed
 SWELL = 1.35  # the most that a volume gains on cracking
 WHOLES = {"fractions": 1.0, "percent": 100.0}  # what yields add up to
@@ -230,7 +230,7 @@ class Balance(NamedTuple):
 def balance_of(days: Array, signs: Array, whole: float | None = None) -> Balance:
     """The outputs over the feeds, or over `whole`. `signs` may have a column for each of many tries."""
     ratios = days @ (signs > 0) / (whole or days @ (signs < 0))
-    return Balance(quantiles(ratios, 0.5)[0], scatter_of(ratios))
+    return Balance(quantiles(ratios, 0.5)[0], variation_of(ratios))
 
 # %% ../../nbs/history/03_roles.ipynb #9afc7464
 SWING = {2: 6, 3: 2.6, 4: 2}  # the fewer the outputs, the less their proportions say
@@ -294,7 +294,7 @@ def following(days: Array, signs: Array) -> Array:
     errors = np.linalg.norm(rest - np.outer(moves, slopes), axis=0) / np.sqrt(spare * moves @ moves)
     return np.asarray((slopes - 0.5) / errors)[2:]
 
-# %% ../../nbs/history/03_roles.ipynb #c794ec9b
+# %% ../../nbs/history/03_roles.ipynb #ae3192f1
 _FLOW = r"flow\w*|rate|mass|amount|make|prod\w*|out\w*|rundown|total|oil|light|heavy|other|fresh"
 _PLAIN = rf"({_STREAM}|{HYDROGEN})\w*( ({_FLOW}))*( \w| \d+)?$"
 
@@ -316,8 +316,8 @@ def doubt_flows(columns: Columns) -> None:
     days = columns.days()
     signs = columns.signs
     throughput = days @ (signs < 0 if -1 in signs else signs > 0)
-    steady = scatter_of(days) < scatter_of(days / throughput[:, None]) / 2
-    steady &= scatter_of(days @ (signs > 0)) > CLOSE / 2 and len(days) >= FEW_DAYS
+    steady = variation_of(days) < variation_of(days / throughput[:, None]) / 2
+    steady &= variation_of(days @ (signs > 0)) > CLOSE / 2 and len(days) >= FEW_DAYS
     small = days.mean(axis=0) < CLOSE * throughput.mean()
     plain = columns.named(_PLAIN) | columns.measured_in(*AMOUNTS)
     like_lab = columns.named(_STREAM) & ~plain & small
@@ -367,7 +367,7 @@ def doubt_feed(columns: Columns) -> None:
             columns.doubt(group & (columns.signs > 0), FEED, "may be the feed")
             break
 
-# %% ../../nbs/history/03_roles.ipynb #fd562c8f
+# %% ../../nbs/history/03_roles.ipynb #591702d2
 def doubt_names(columns: Columns) -> None:
     """Doubt the roles on which the balance is silent."""
     sparse = (np.isnan(columns.values).mean(axis=0) > 2 / 3) & (columns.signs != 0)
@@ -377,12 +377,12 @@ def doubt_names(columns: Columns) -> None:
         columns.doubt(hydrogen, FEED, "may be a feed or an output")
     days = columns.days()
     total = np.median(days @ (columns.signs > 0))
-    flows = (np.median(days, axis=0) > LEAST * total) & (scatter_of(days) > CLOSE)
+    flows = (np.median(days, axis=0) > LEAST * total) & (variation_of(days) > CLOSE)
     bare = (columns.roles == CONDITION) & (np.array(columns.units) == "")
     if -1 not in columns.signs and OUTPUT in columns.open and total > 100 * SWELL:
         columns.doubt(flows & bare, OUTPUT, "may be an output")
 
-# %% ../../nbs/history/03_roles.ipynb #b033065a
+# %% ../../nbs/history/03_roles.ipynb #f7e88b77
 def _in_campaigns(shares: Array, ratios: Array) -> bool:
     """Whether the blanks among one flow's `shares` of the output show either sign."""
     blank = np.isnan(shares)
@@ -390,13 +390,13 @@ def _in_campaigns(shares: Array, ratios: Array) -> bool:
         return False
     share = np.median(shares[~blank])
     as_usual = np.abs(ratios[blank] / np.median(ratios[~blank]) - 1) < share / 3
-    not_missed = share > 6 * scatter_of(ratios[~blank]) and as_usual.mean() > 1 / 3
+    not_missed = share > 6 * variation_of(ratios[~blank]) and as_usual.mean() > 1 / 3
     spells = np.sum(np.diff(blank, prepend=False) & blank)
     by_chance = blank.sum() * (1 - blank.mean())
     return bool(not_missed or (blank.mean() > 0.2 and 2 <= spells < by_chance / 2))
 
-# %% ../../nbs/history/03_roles.ipynb #3d90d4e8
-def unused(columns: Columns, order: Array) -> Array:
+# %% ../../nbs/history/03_roles.ipynb #2ebc68ee
+def idle_flows(columns: Columns, order: Array) -> Array:
     """Which flows are blank for whole campaigns. `order` puts the rows in time order."""
     made = np.nan_to_num(columns.values) @ (columns.signs > 0)
     fed = np.nan_to_num(columns.values) @ (columns.signs < 0)

@@ -78,21 +78,21 @@ def numbers(column: pd.Series) -> Array:
     lines = column.set_axis(pd.RangeIndex(1, len(column) + 1))
     return numbers_in(column, find_decimal([lines], Reading(found={"separator": ","})))
 
-# %% ../../nbs/history/01_table.ipynb #efe0b310
+# %% ../../nbs/history/01_table.ipynb #ac8d145b
 GLIMPSE = 1000
 
 
 def some_rows(table: pd.DataFrame) -> Array:
     """The positions of up to `GLIMPSE` different rows, chosen and ordered by their values."""
     columns = [column for _, column in table.items() if is_any_real_numeric_dtype(column)]
-    tickets = np.zeros(len(table), np.uint64)
+    hashes = np.zeros(len(table), np.uint64)
     for column in columns or [pd.util.hash_pandas_object(table, index=False)]:
-        tickets += numbers(column).view(np.uint64)
-        tickets *= np.uint64(0x9E3779B97F4A7C15)  # an odd number that stirs the bits
+        hashes += numbers(column).view(np.uint64)
+        hashes *= np.uint64(0x9E3779B97F4A7C15)  # an odd number that stirs the bits
     part = 2 * GLIMPSE / len(table)
     while True:
-        drawn = np.flatnonzero(tickets <= np.uint64(min(part * 2**64, 2**64 - 1)))
-        firsts = np.unique(tickets[drawn], return_index=True)[1]
+        drawn = np.flatnonzero(hashes <= np.uint64(min(part * 2**64, 2**64 - 1)))
+        firsts = np.unique(hashes[drawn], return_index=True)[1]
         if len(firsts) >= GLIMPSE or part >= 1:
             return drawn[firsts[:GLIMPSE]]
         part *= 16

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['POUND', 'GALLON', 'CUBIC_FOOT', 'AMOUNTS', 'PREFIXES', 'PERIODS', 'CONDITION_UNITS', 'DENSEST', 'HYDROGEN', 'Measure',
-           'measure_of', 'split_unit', 'Conversion', 'conversion']
+           'measure_of', 'name_and_unit', 'Conversion', 'conversion']
 
 # %% ../../nbs/history/02_units.ipynb #e78e426b
 import re
@@ -80,9 +80,9 @@ _BRACKETED = r"[(\[](?![lL]\))([^(\[]+)[)\]]\s*$"
 _NO_UNIT = r"TE?$|[lL]$|(?<=\d )(?:°|deg|ppm)"  # as in "Feed T" and "Diesel 10 ppm"
 _LAST_WORD = rf"[ _,](?!{_NO_UNIT})((?i:metric |short |long |thousand )?[^\s_(\[]+(?: per \w+)?)$"
 
-# %% ../../nbs/history/02_units.ipynb #ea140542
+# %% ../../nbs/history/02_units.ipynb #ac70e8f6
 @lru_cache(4096, typed=True)
-def split_unit(name: Any) -> tuple[str, str]:
+def name_and_unit(name: Any) -> tuple[str, str]:
     """A column's name without the unit that it ends in, and that unit if any."""
     text = unicodedata.normalize("NFKC", str(name))
     text = re.sub(r"(?i)_(t|kg|lbs?|[ns]?m3|bbls?)_(?:per_)?(hr?|hour|d|day)$", r"_\1/\2", text)

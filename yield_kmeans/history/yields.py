@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['UNITS', 'BLANKS', 'ROLES', 'TRACE', 'Basis', 'choose_basis', 'amounts_of', 'to_yields', 'table_for']
 
-# %% ../../nbs/history/04_yields.ipynb #48c11f37
+# %% ../../nbs/history/04_yields.ipynb #7f877b5e
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -35,21 +35,21 @@ from yield_kmeans.history.roles import (
     drop_labels,
     drop_repeats,
     drop_totals,
+    idle_flows,
     question,
     role_of,
     scale_of,
-    unused,
 )
 from .table import are_files, as_table, glimpse, numbers, times_of
 from yield_kmeans.history.units import (
     Conversion,
     conversion,
     measure_of,
-    split_unit,
+    name_and_unit,
 )
 from ..read.history import Reading, check_one_unit, checked_options, read_files
 
-# %% ../../nbs/history/04_yields.ipynb #b5cc9c56
+# %% ../../nbs/history/04_yields.ipynb #7be239bf
 UNITS = ("fractions", "percent", "amounts")
 BLANKS = ("zero", "missing")
 ROLES = (FEED, OUTPUT, CONDITION)
@@ -105,7 +105,7 @@ class Basis:
 
     def unit_of(self, name: Any) -> str:
         """The unit that the history stated for a column, if any."""
-        return self.measures.get(name) or split_unit(name)[1]
+        return self.measures.get(name) or name_and_unit(name)[1]
 
     def column(self, table: pd.DataFrame, name: Any) -> Array:
         """A column as floats in its own unit, with zeros for blanks that mean zero."""
@@ -249,10 +249,10 @@ def _test(columns: Columns, scale: str, flows: Conversion) -> None:
             doubt_balance(columns, whole, most)  # with no feed, they may be yields after all
         columns.doubts += _level(columns, scale, LEAST if OUTPUT in columns.open else TRACE, most)
 
-# %% ../../nbs/history/04_yields.ipynb #2507d2d9
+# %% ../../nbs/history/04_yields.ipynb #64ee9129
 def _blanks(columns: Columns, order: Array, given: Any, like: Basis | None) -> dict[Any, str]:
     """What the blanks in some flows mean, or "" where we must ask. Zeros are filled in."""
-    found = unused(columns, order)
+    found = idle_flows(columns, order)
     if given and not found.any():
         found = np.isnan(columns.values).any(axis=0) & (columns.signs != 0)
     earlier = like.blanks if like else {}
@@ -313,7 +313,7 @@ def _basis(columns: Columns, units: str, densities: dict[Any, float], *rest: Any
     named = units, feeds, outputs, conditions
     return Basis(*named, measures, densities, factors, unit, flows.no_mass, *rest)
 
-# %% ../../nbs/history/04_yields.ipynb #dfe31170
+# %% ../../nbs/history/04_yields.ipynb #01ad6d3c
 @np.errstate(all="ignore")
 def choose_basis(
     table: pd.DataFrame,
@@ -330,7 +330,9 @@ def choose_basis(
         if choice not in (None, *allowed):
             raise Question(Option(option), f" takes one of {listing(allowed)}, not {choice!r}.")
     some = glimpse(table)
-    stated = {name: table.attrs.get("units", {}).get(name) or split_unit(name)[1] for name in some}
+    stated = {
+        name: table.attrs.get("units", {}).get(name) or name_and_unit(name)[1] for name in some
+    }
     like = like if like and set(like.feeds + like.outputs) <= set(some) else None
     if like and densities is None:  # a density holds while its column's unit is the same
         densities = {n: d for n, d in like.densities.items() if stated.get(n) == like.unit_of(n)}
@@ -409,10 +411,10 @@ def _in_usual_units(table: pd.DataFrame, basis: Basis) -> pd.DataFrame:
     table.attrs["units"] = stated | basis.measures
     return table
 
-# %% ../../nbs/history/04_yields.ipynb #2fb8d02d
+# %% ../../nbs/history/04_yields.ipynb #fe874c37
 def _stem(name: Any) -> str:
     """What a name has in common with the same name in another unit."""
-    stem, unit = split_unit(name)
+    stem, unit = name_and_unit(name)
     return fold(stem) + " in some unit" * bool(unit)
 
 
@@ -424,7 +426,7 @@ def _respelled(table: pd.DataFrame, usual: list[Any]) -> pd.DataFrame:
         keys = {name: key(name) for name in set(table.columns) - {*usual, *names}}
         counts = Counter(keys.values())
         names |= {name: absent[k] for name, k in keys.items() if k in absent and counts[k] == 1}
-    units = {name: split_unit(name)[1] for name in names} | table.attrs.get("units", {})
+    units = {name: name_and_unit(name)[1] for name in names} | table.attrs.get("units", {})
     table = as_table(table.set_axis(pd.Index([names.get(n, n) for n in table.columns]), axis=1))
     table.attrs["units"] = {names.get(name, name): unit for name, unit in units.items() if unit}
     return table

@@ -6,7 +6,7 @@
 __all__ = ['MEASURE', 'NAMES', 'MARK', 'head_of', 'kinds_of', 'choose_sheet', 'find_header', 'Body', 'find_body', 'typed_body',
            'words_of', 'named', 'find_time', 'timed_bodies']
 
-# %% ../../nbs/read/04_layout.ipynb #aa723c73
+# %% ../../nbs/read/04_layout.ipynb #5cfebf9b
 import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -21,10 +21,16 @@ from pandas.api.types import is_integer_dtype
 
 from ..common import Array, check_limit, find_name, fold, listing
 from .cells import HEAD, Reading, ask, matches, pick, text_of
-from .dates import counted_times, moments_in, read_clock, readings_of, split_clock
+from yield_kmeans.read.dates import (
+    candidate_dates,
+    counted_times,
+    moments_in,
+    read_clock,
+    split_clock,
+)
 from .numbers import distinct, read_numbers
 
-# %% ../../nbs/read/04_layout.ipynb #b060be77
+# %% ../../nbs/read/04_layout.ipynb #306d34d3
 def head_of(grid: pd.DataFrame) -> Array:
     """The first rows of a grid, as text without spaces around it."""
     columns = [pc.utf8_trim_whitespace(text_of(column)) for _, column in grid[:HEAD].items()]
@@ -35,7 +41,7 @@ def kinds_of(cells: Array) -> Array:
     """For each cell: `n` number, `d` date, `w` words or `.` blank."""
     texts, which = distinct(pa.array(cells.ravel(), pa.string()))
     kinds = np.where(np.isnan(read_numbers(texts)), "w", "n")
-    days = readings_of(split_clock(texts.filter(kinds == "w"))[0])
+    days = candidate_dates(split_clock(texts.filter(kinds == "w"))[0])
     kinds[kinds == "w"] = np.where(np.isnat(list(days.values())).all(axis=0), "w", "d")
     return np.where(cells == "", ".", kinds[which].reshape(cells.shape))
 
@@ -267,16 +273,16 @@ def _outline(body: Body) -> dict[str, str]:
     shown = dated | ((filled > 0) & ~marks)
     return dict(zip(body.cells.columns[shown], letters[shown].tolist(), strict=True))
 
-# %% ../../nbs/read/04_layout.ipynb #8ff318da
+# %% ../../nbs/read/04_layout.ipynb #830f032d
 def _reads_as_times(cells: pd.Series) -> bool:
     text = split_clock(pa.array(cells[cells != ""], pa.string()))[0]
-    readings = [counted_times(read_numbers(text)), *readings_of(text).values()]
+    readings = [counted_times(read_numbers(text)), *candidate_dates(text).values()]
     return len(text) > 0 and bool(np.isnat(readings).all(axis=0).mean() <= 0.5)
 
 
 def _counts_days(cells: pd.Series) -> bool:
     text = pa.array(cells[cells != ""], pa.string())
-    days = np.fmin(counted_times(read_numbers(text)), readings_of(text)["ymd"])
+    days = np.fmin(counted_times(read_numbers(text)), candidate_dates(text)["ymd"])
     steps = np.diff(days[~np.isnat(days)]) / np.timedelta64(1, "D")
     one_way = (steps > 0).all() or (steps < 0).all()
     return bool(len(steps) >= max(4, 0.9 * len(text) - 1) and one_way and np.abs(steps).max() <= 31)
