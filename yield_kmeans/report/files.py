@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['FILES', 'write_report']
 
-# %% ../../nbs/report/04_files.ipynb #ddff7e67
+# %% ../../nbs/report/04_files.ipynb #4eb1c83d
 import io
 import math
 import re
@@ -28,8 +28,8 @@ from ..model.fit import fit_yield_model
 from ..model.result import UNDETERMINED, YieldModel, backtest_words, decimals_for
 from .page import MOST_ROWS, in_words, page, with_unit
 from .summary import Summary, printable, progress, write_csv
+from ..results.predict import SET_ASIDE
 from ..results.routes import Routes
-from ..results.tables import SET_ASIDE
 from ..saving import check_not_input, replacing
 
 # %% ../../nbs/report/04_files.ipynb #56a762e9
@@ -234,10 +234,10 @@ FILES = {
     "intervals.csv": "every base yield and shift, as a fraction, with its 95% interval",
 }
 
-# %% ../../nbs/report/04_files.ipynb #7add1fbc
+# %% ../../nbs/report/04_files.ipynb #94b95d20
 def _check_folder(folder: Path, routes: Routes) -> None:
     for path in filter(Path.exists, (folder / name for name in [*FILES, "report.html"])):
-        for source in routes.history.sources:
+        for source in routes.sources:
             check_not_input(path, source)
         path.open("r+b").close()
 
@@ -274,7 +274,7 @@ def _fill(folder: Path, title: str, routes: Routes, outcome: YieldModel | Summar
         listed = [f"{name}: {FILES[name]}" for name in files]
         (drafts / "report.html").write_text(page(title, routes, outcome, listed), "utf-8")
 
-# %% ../../nbs/report/04_files.ipynb #c331690d
+# %% ../../nbs/report/04_files.ipynb #3fd52eba
 def write_report(
     routes: Routes,
     folder: FilePath,
@@ -325,7 +325,7 @@ def write_report(
     """
     folder = Path(folder).expanduser()
     _check_folder(folder, routes)
-    source = routes.history.source
+    source = next(iter(routes.sources), None)
     title = title or "Production routes" + (f" in {source.name}" if source else "")
     model = _model_for(routes, {"conditions": conditions, "since": since, "base": base})
     _fill(folder, title, routes, model)

@@ -9,7 +9,7 @@ from __future__ import annotations
 __all__ = ['UNJUDGED', 'TOO_SMALL', 'TOO_SHORT', 'NEWS', 'Days', 'days_in', 'expected_offsets', 'Finding', 'short_file_note',
            'Check', 'check']
 
-# %% ../../nbs/results/04_check.ipynb #e3eede81
+# %% ../../nbs/results/04_check.ipynb #5d5c51de
 import json
 from dataclasses import dataclass, replace
 from numbers import Real
@@ -26,7 +26,15 @@ from ..model.shifts import amounts
 from ..report import plots
 from ..report.summary import Summarised, Summary
 from .alerts import Alert, alerts_in, is_explained, is_off_route, stretches
-from .predict import Kind, Labelled, NewDays, labelled, overruled, reason_for
+from yield_kmeans.results.predict import (
+    Kind,
+    Labelled,
+    NewDays,
+    labelled,
+    overruled,
+    reason_for,
+    typed_table,
+)
 from ..routes.days import DAY, NEARBY, WEEK, readings_of, rows_to_freeze, step_of
 from ..routes.hours import daily_readings, judge_days, judge_table, screen_rows
 from ..routes.meters import has_balance
@@ -151,11 +159,10 @@ def _move_in_words(change: str, total: float, fitted: RouteModel) -> str:
         return f"the unit has moved, or a reading is off: {change}, and the balance has changed too"
     return f"the unit has moved: {change}, and the balance holds"
 
-# %% ../../nbs/results/04_check.ipynb #b1b09e02
-def _described(
-    alert: Alert, explained: bool, basis: Basis, fitted: RouteModel
-) -> tuple[str, Any, float, str]:
+# %% ../../nbs/results/04_check.ipynb #2d9099c2
+def _described(alert: Alert, explained: bool, routes: Routes) -> tuple[str, Any, float, str]:
     """The alert's kind, column, size as a fraction, and reason."""
+    basis = routes.basis
     column = basis.outputs[alert.output]
     size = alert.offset[alert.output]
     total = alert.offset.sum()
@@ -163,29 +170,27 @@ def _described(
     if explained:
         return "move", column, size, f"{change}, which the feeds and conditions explain"
     if alert.trouble == Trouble.NONE:
-        return "move", column, size, _move_in_words(change, total, fitted)
+        return "move", column, size, _move_in_words(change, total, routes.fitted)
     if alert.trouble >= Trouble.UNLIKE_HIGH:
         return "new route", column, size, f"a way of running never seen before: {change}"
     reason = reason_for(alert.trouble, alert.output, basis)
     reason += "" if alert.clear else ", though another meter could explain it"
     if alert.trouble in (Trouble.ALL_HIGH, Trouble.ALL_LOW) and basis.units == "amounts":
         feed = basis.feeds[0] if len(basis.feeds) == 1 else "feed"
-        return "feed", feed, -total / (fitted.centers.sum(axis=1).mean() + total), reason
+        return "feed", feed, -total / (routes.fitted.centers.sum(axis=1).mean() + total), reason
     if alert.trouble >= Trouble.ALL_HIGH:
         return "balance", "balance", total, reason
-    by_balance = has_balance(fitted) and alert.trouble != Trouble.METER_DEAD
+    by_balance = has_balance(routes.fitted) and alert.trouble != Trouble.METER_DEAD
     return "meter", column, total if by_balance else size, reason
 
-# %% ../../nbs/results/04_check.ipynb #be52ee2f
-def _findings(
-    routes: Routes, days: Days, expected: Array, rows: int
-) -> tuple[list[Finding], list[Finding]]:
+# %% ../../nbs/results/04_check.ipynb #7a4ab001
+def _findings(routes: Routes, days: Days, expected: Array, rows: int) -> list[list[Finding]]:
     """The alerts in some `days` of a file with so many `rows`, and the explained moves."""
     fitted = routes.fitted
-    found: tuple[list[Finding], list[Finding]] = ([], [])
+    found: list[list[Finding]] = [[], []]
     for alert in alerts_in(days.offsets, days.verdicts, expected, fitted):
         explained = is_explained(alert, days.offsets, expected, fitted)
-        kind, column, size, reason = _described(alert, explained, routes.basis, fitted)
+        kind, column, size, reason = _described(alert, explained, routes)
         since, until = days.first_rows[[alert.start, alert.end - 1]]
         live = alert.end == len(days.route) and rows - until <= NEARBY * fitted.rows_a_day
         found[explained].append(Finding(since, until, column, 100 * size, reason, live, kind))
@@ -240,7 +245,14 @@ def short_file_note(times: pd.Index, fitted: RouteModel) -> str | None:
     """A warning, if rows with these `times` fall on too few days."""
     return TOO_SHORT if _clock(times, fitted).normalize().nunique() < 2 * WEEK else None
 
-# %% ../../nbs/results/04_check.ipynb #5e6d581b
+# %% ../../nbs/results/04_check.ipynb #32360afa
+def _present_campaign(days: Days) -> Array:
+    """The positions of its days."""
+    on_route = np.flatnonzero(~is_off_route(days.verdicts.trouble))
+    others = on_route[days.route[on_route] != days.route[on_route[-1:]]]
+    return np.asarray(on_route[on_route > others.max(initial=-1)])
+
+# %% ../../nbs/results/04_check.ipynb #d9e864f2
 @dataclass(frozen=True, eq=False, repr=False)
 class Check(Summarised):
     """Where a unit stands, as `Routes.check` returns it.
@@ -258,6 +270,14 @@ class Check(Summarised):
         With the same columns, the moves that the yield model explains. They are no alerts.
     latest : Timestamp
         The time of the last row, or its label in an undated table.
+    route : str or None
+        The route of the last day that had one.
+    since : Timestamp or None
+        The first day of that route's campaign, as far back as the data goes.
+    points : Series
+        How far each output is from that route over its last week, in points of yield.
+    balance : float or None
+        The outputs as a percentage of the feed over the last week. None without a feed.
     reason : str or None
         Why that row was set aside, if it was.
     too_short : bool
@@ -274,39 +294,20 @@ class Check(Summarised):
     alerts: pd.DataFrame
     explained: pd.DataFrame
     latest: Any
+    route: str | None
+    since: Any
+    points: pd.Series
+    balance: float | None
     reason: str | None
     too_short: bool
     routes: pd.Series  # of each usable day
     offsets: pd.DataFrame  # of each usable day, in points
-    balances: pd.Series | None  # each usable day's outputs as a percentage of the feed
     exact_balance: bool
 
     @property
     def live(self) -> bool:
         """Whether any alert is live."""
         return bool(self.alerts["live"].any())
-
-    @property
-    def route(self) -> str | None:
-        """The route of the last day that had one."""
-        return next(iter(self.routes.dropna().tail(1)), None)
-
-    @property
-    def since(self) -> pd.Timestamp | None:
-        """The first day of that route's campaign, as far back as the data goes."""
-        return next(iter(self.routes.index[_campaign(self)]), None)
-
-    @property
-    def points(self) -> pd.Series:
-        """How far each output is from that route over its last week, in points of yield."""
-        return self.offsets.iloc[_campaign(self)[-WEEK:]].median()
-
-    @property
-    def balance(self) -> float | None:
-        """The outputs as a percentage of the feed over the last week. None without a feed."""
-        if self.balances is None or self.balances.empty:
-            return None
-        return float(self.balances.tail(WEEK).median())
 
     def summary(self) -> Summary:
         """What printing the check, or showing it in a notebook, displays."""
@@ -328,7 +329,9 @@ class Check(Summarised):
         >>> '"alerts"' in yk.find_routes(history).check(history[-30:]).to_json()
         True
         """
-        return _to_json(self)
+        names = ["live", "latest", "reason", "route", "since", "balance", "too_short", "points"]
+        fields = {name: _plain(getattr(self, name)) for name in [*names, "alerts", "explained"]}
+        return json.dumps(fields, indent=2, ensure_ascii=False, default=str)
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the last quarter's offsets from the routes, with the alerts shaded.
@@ -348,13 +351,6 @@ class Check(Summarised):
         >>> ax = yk.find_routes(history).check(history[-90:]).plot()
         """
         return _plot(self, plots.axes_for(ax, 3.2))
-
-
-def _campaign(check: Check) -> Array:
-    """The positions of the days in the present campaign."""
-    days = np.flatnonzero(check.routes.notna())
-    others = days[check.routes.iloc[days] != check.route]
-    return np.asarray(days[days > others.max(initial=-1)])
 
 # %% ../../nbs/results/04_check.ipynb #d2ab69c4
 def _line(alert: Any, heading: str) -> str:
@@ -386,7 +382,7 @@ def _standing(check: Check) -> list[str | pd.DataFrame]:
         said += f" The outputs come to {total:.1f}% of the feed, against a usual {usual:.1f}%."
     return [said, (check.points.round(1) + 0.0).to_frame("points against that route")]
 
-# %% ../../nbs/results/04_check.ipynb #3deeb682
+# %% ../../nbs/results/04_check.ipynb #280c3fe6
 def _plain(value: Any) -> Any:
     if isinstance(value, pd.DataFrame):
         return [_plain(row) for row in value.to_dict("records")]
@@ -397,13 +393,7 @@ def _plain(value: Any) -> Any:
     value = value.item() if isinstance(value, np.generic) else value
     return None if pd.isna(value) else round(value, 3) if isinstance(value, float) else value
 
-
-def _to_json(check: Check) -> str:
-    names = ["live", "latest", "reason", "route", "since", "balance", "too_short", "points"]
-    fields = {name: _plain(getattr(check, name)) for name in [*names, "alerts", "explained"]}
-    return json.dumps(fields, indent=2, ensure_ascii=False, default=str)
-
-# %% ../../nbs/results/04_check.ipynb #502e0f76
+# %% ../../nbs/results/04_check.ipynb #a7280adb
 def _plot(check: Check, ax: Axes) -> Axes:
     alerts = check.alerts
     shown = check.routes.notna() | check.routes.index.isin(alerts["since"]).cumsum().astype(bool)
@@ -414,10 +404,10 @@ def _plot(check: Check, ax: Axes) -> Axes:
     outputs = list(sizes.sort_values(ascending=False, kind="stable").index[:6])
     for number, name in enumerate(outputs):
         ax.plot(moments, offsets[name], ".-", color=plots.colour(number), lw=1, markersize=3)
-    if check.balances is not None:
+    if check.balance is not None:
         ax.plot(moments, offsets.sum(axis=1), "k:", lw=1)
-    lines = ax.lines[-len(outputs) - (check.balances is not None) :]
-    plots.legend(ax, lines, [*outputs, "balance"][: len(lines)])
+        outputs.append("balance")
+    plots.legend(ax, ax.lines[-len(outputs) :], outputs)
     for alert in alerts.itertuples():
         if len(during := moments[(times >= alert.since) & (times <= alert.until)]):
             ax.axvspan(during[0], during[-1], color="0.9", zorder=0)
@@ -427,38 +417,27 @@ def _plot(check: Check, ax: Axes) -> Axes:
     plots.time_axis(ax, moments)
     return ax
 
-# %% ../../nbs/results/04_check.ipynb #7c7c7472
+# %% ../../nbs/results/04_check.ipynb #dea32be3
 NEWS = pd.Timedelta(days=30)
 
 
 def _table(found: list[Finding], times: pd.Index, clock: pd.Index) -> pd.DataFrame:
     news = [each for each in found if each.live or clock[-1] - clock[each.until] < NEWS]
-    news.sort(key=lambda each: each.since)
-    columns = {
-        name: pd.Series([getattr(each, name) for each in news], dtype=kind)
-        for name, kind in get_type_hints(Finding).items()
-    }
-    return pd.DataFrame(columns | {name: times[columns[name]] for name in ("since", "until")})
+    table = typed_table(sorted(news, key=lambda each: each.since), get_type_hints(Finding))
+    return table.assign(since=times[table["since"]], until=times[table["until"]])
 
-# %% ../../nbs/results/04_check.ipynb #05cf5b4f
-def _in_time_order(routes: Routes, data: NewDays) -> tuple[pd.DataFrame, pd.Index]:
+# %% ../../nbs/results/04_check.ipynb #b3551d4a
+def check(
+    routes: Routes, data: NewDays, model: YieldModel | FilePath | None, max_age: float | None
+) -> Check:
+    """Where the unit stands at the end of `data`. See `Routes.check`."""
     table = table_for(data, routes.basis, routes.columns)
     times = times_of(table)
     order = time_order(times)
     order = order[times[order].notna()]
     if len(order) == 0:
         raise ValueError("There are no rows to check.")
-    return table.iloc[order], times[order]
-
-# %% ../../nbs/results/04_check.ipynb #754b615a
-def check(
-    routes: Routes,
-    data: NewDays,
-    model: YieldModel | FilePath | None = None,
-    max_age: float | None = None,
-) -> Check:
-    """Where the unit stands at the end of `data`. See `Routes.check`."""
-    table, times = _in_time_order(routes, data)
+    table, times = table.iloc[order], times[order]
     clock = _clock(times, routes.fitted)
     fitted = _completed(routes, table, clock)
     routes = replace(routes, fitted=fitted)
@@ -477,14 +456,20 @@ def check(
     reason = rows.reasons[rows.codes[-1]].text if rows.codes[-1] >= 0 else None
     dates = times[days.first_rows]
     names = pd.Series(np.array(routes.names, object)[days.route], dates)
+    offsets = pd.DataFrame(100 * days.offsets, dates, routes.basis.outputs)
+    campaign = _present_campaign(days)
+    totals = 100 * days.yields[-WEEK:].sum(axis=1)
     return Check(
         alerts=_table(alerts, times, clock),
         explained=_table(explained, times, clock),
         latest=times[-1],
+        route=next(iter(names.iloc[campaign]), None),
+        since=next(iter(dates[campaign]), None),
+        points=offsets.iloc[campaign[-WEEK:]].median(),
+        balance=float(np.median(totals)) if len(totals) and not fitted.shares else None,
         reason=TOO_SMALL if too_small else reason,
         too_short=bool(short_file_note(clock, fitted)),
         routes=names.mask(is_off_route(days.verdicts.trouble)),
-        offsets=pd.DataFrame(100 * days.offsets, dates, routes.basis.outputs),
-        balances=None if fitted.shares else pd.Series(100 * days.yields.sum(axis=1), dates),
+        offsets=offsets,
         exact_balance=fitted.exact_balance,
     )

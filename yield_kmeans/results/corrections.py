@@ -6,10 +6,10 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['SECOND', 'NO_PERIODS', 'CORRECTIONS', 'FEW', 'with_history', 'renamed', 'flattened', 'read_corrections', 'corrected',
+__all__ = ['SECOND', 'PERIOD', 'CORRECTIONS', 'FEW', 'with_history', 'renamed', 'flattened', 'read_corrections', 'corrected',
            'correct']
 
-# %% ../../nbs/results/05_corrections.ipynb #0255ff16
+# %% ../../nbs/results/05_corrections.ipynb #8a0b5159
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -19,10 +19,17 @@ from scipy.spatial.distance import cdist
 
 from ..common import Array, FilePath, Option, Question, check_limit, fold, when
 from ..history.log import periods_at, read_periods
-from ..history.table import numbers, sources_of, times_of
+from ..history.table import numbers, times_of
 from ..read.history import text_table
-from .predict import LABEL, Kind, Labelled, is_sound, overruled, recorded
-from .tables import SET_ASIDE
+from yield_kmeans.results.predict import (
+    LABEL,
+    SET_ASIDE,
+    Kind,
+    Labelled,
+    is_sound,
+    labelled,
+    overruled,
+)
 from ..routes.count import DISTINCT
 from ..routes.days import DAY, NEARBY, runs_of, step_of
 from ..routes.fitting import refit
@@ -53,7 +60,7 @@ def _seen_once(routes: Routes, history: Labelled) -> list[str]:
     visits = np.bincount(labels[np.diff(labels, prepend=-1) != 0])
     return [routes.names[route] for route in np.flatnonzero(visits == 1)]
 
-# %% ../../nbs/results/05_corrections.ipynb #05bc0ac5
+# %% ../../nbs/results/05_corrections.ipynb #3f150264
 def with_history(routes: Routes, history: Labelled) -> Routes:
     """The routes with this history, and with every figure that is counted from it."""
     counts = np.bincount(history.codes + 1)[1:]
@@ -66,13 +73,6 @@ def with_history(routes: Routes, history: Labelled) -> Routes:
         seen_once=_seen_once(routes, history),
         kept=history,
     )
-
-
-def _relabelled(routes: Routes, verdicts: Verdicts, labels: Array) -> Routes:
-    """The routes with these final verdicts and labels for their history."""
-    old = routes.history
-    new = recorded(routes, old.table, old.readings, verdicts, labels)
-    return with_history(routes, new._replace(sources=old.sources))
 
 # %% ../../nbs/results/05_corrections.ipynb #f1a277e2
 def _pooled(routes: Routes, number: Array) -> dict[str, Any]:
@@ -89,7 +89,7 @@ def _pooled(routes: Routes, number: Array) -> dict[str, Any]:
     days = np.bincount(number, routes.days).astype(int).tolist()
     return {"means": means, "deviations": deviations, "medians": mean(routes.medians), "days": days}
 
-# %% ../../nbs/results/05_corrections.ipynb #3b8d69f1
+# %% ../../nbs/results/05_corrections.ipynb #bd4710ea
 def renamed(routes: Routes, names: list[str]) -> Routes:
     """The routes with one of `names` for each. Those that share a name are merged."""
     distinct = list(dict.fromkeys(names))
@@ -112,13 +112,11 @@ def renamed(routes: Routes, names: list[str]) -> Routes:
         alike=[(new_name[a], new_name[b]) for a, b in routes.alike if new_name[a] != new_name[b]],
         seen_once=[new_name[a] for a in routes.seen_once if names.count(new_name[a]) == 1],
     )
-    return _relabelled(new, new.kept.verdicts, label[new.kept.labels]) if new.kept else new
+    return with_history(new, new.kept._replace(labels=label[new.kept.labels])) if new.kept else new
 
-# %% ../../nbs/results/05_corrections.ipynb #dd82dfdd
+# %% ../../nbs/results/05_corrections.ipynb #d6f66452
 SECOND = pd.Timedelta(seconds=1)
-NO_PERIODS = pd.DataFrame(columns=["start", "end", "route"]).astype(
-    {"start": "M8[us]", "end": "M8[us]", "route": "string"}
-)
+PERIOD = {"start": "M8[us]", "end": "M8[us]", "route": "string"}
 
 
 def _tick(moments: pd.Series) -> pd.Series:
@@ -134,7 +132,7 @@ def flattened(periods: pd.DataFrame) -> pd.DataFrame:
     owned = owner[starts] >= 0
     pieces = periods.iloc[owner[starts[owned]]]
     last = (edges - _tick(edges)).to_numpy()[ends[owned]]
-    return pieces.assign(start=edges.to_numpy()[starts[owned]], end=last).astype(NO_PERIODS.dtypes)
+    return pieces.assign(start=edges.to_numpy()[starts[owned]], end=last).astype(PERIOD)
 
 # %% ../../nbs/results/05_corrections.ipynb #66359a84
 CORRECTIONS = Option("corrections")
@@ -291,25 +289,21 @@ def _with_days(routes: Routes, labels: Array) -> tuple[Routes, Array]:
         alike=[(a, b) for a, b in routes.alike if a in names and b in names],
     ), labels
 
-# %% ../../nbs/results/05_corrections.ipynb #1ccc770b
-def _asked(
-    routes: Routes, periods: pd.DataFrame, suggested: pd.Series | None
-) -> tuple[pd.Series, Array]:
-    """The name that each row is to take, if any, and the position of its period or -1."""
-    history = routes.history
-    period = periods_at(periods, times_of(history.table))
-    period[~(is_sound(history.verdicts.trouble) | history.rows_of(Kind.EXCLUDED))] = -1
-    asked = pd.Series(periods["route"].array.take(period, allow_fill=True))
-    if suggested is not None:
-        asked = asked.fillna(suggested.where(is_sound(history.verdicts.trouble)))
-    return asked, period
+# %% ../../nbs/results/05_corrections.ipynb #8c397ce1
+def _period_of(history: Labelled, periods: pd.DataFrame) -> Array:
+    """For each row that can be moved, the position of its period. Otherwise -1."""
+    movable = is_sound(history.verdicts.trouble) | history.rows_of(Kind.EXCLUDED)
+    return np.where(movable, periods_at(periods, times_of(history.table)), -1)
 
-# %% ../../nbs/results/05_corrections.ipynb #f59f33bb
+# %% ../../nbs/results/05_corrections.ipynb #2560a3af
 def corrected(routes: Routes, periods: pd.DataFrame, suggested: pd.Series | None = None) -> Routes:
     """The routes with `periods` laid over the corrections that they have."""
     history = routes.history
     in_force = flattened(pd.concat([routes.periods, periods])).reset_index(drop=True)
-    asked, period = _asked(routes, in_force, suggested)
+    period = _period_of(history, in_force)
+    asked = pd.Series(in_force["route"].array.take(period, allow_fill=True))
+    if suggested is not None:
+        asked = asked.fillna(suggested.where(is_sound(history.verdicts.trouble)))
     names = list(dict.fromkeys([*routes.names, *sorted(set(asked.dropna()) - {SET_ASIDE})]))
     labels = np.where(asked.isna(), history.labels, pd.Index(names).get_indexer(asked))
     check_limit("routes", len(np.unique(labels[labels >= 0])))
@@ -324,15 +318,13 @@ def corrected(routes: Routes, periods: pd.DataFrame, suggested: pd.Series | None
     wanted[labels >= 0, 1:] = Trouble.NONE
     verdicts = judge_table(history.readings, routes.fitted)
     routes = replace(routes, exceptions=_exceptions(routes, verdicts, wanted))
-    return _relabelled(routes, *overruled(routes, history.readings, verdicts))
+    return with_history(routes, labelled(routes, history.table, history.readings, verdicts))
 
-# %% ../../nbs/results/05_corrections.ipynb #607f5c6e
+# %% ../../nbs/results/05_corrections.ipynb #cc3266bc
 def correct(routes: Routes, source: pd.DataFrame | FilePath) -> Routes:
     """The routes with the corrections in a table or file."""
     periods = read_corrections(routes, source)
-    empty = ~np.isin(np.arange(len(periods)), _asked(routes, periods, None)[1])
+    empty = ~np.isin(np.arange(len(periods)), _period_of(routes.history, periods))
     for row in periods.index[empty & (periods["route"] != SET_ASIDE)]:
         raise _refusal(row, "has no day to move: shutdowns, gaps and faulty days stay set aside.")
-    sources = list(dict.fromkeys(routes.history.sources + sources_of(source)))
-    routes = replace(routes, kept=routes.history._replace(sources=sources))
     return corrected(routes, periods) if len(periods) else routes

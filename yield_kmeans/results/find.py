@@ -6,9 +6,10 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['CONSISTENT', 'SHORT', 'unused', 'name_routes', 'pairs_of', 'disagreements', 'routes_in', 'find_routes']
+__all__ = ['SLIGHT', 'CONSISTENT', 'SHORT', 'unused', 'name_routes', 'pairs_of', 'disagreements', 'noun_for', 'routes_in',
+           'find_routes']
 
-# %% ../../nbs/results/09_find.ipynb #0527ef54
+# %% ../../nbs/results/09_find.ipynb #eea67477
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -36,14 +37,16 @@ from ..read.history import repeat_notes
 from ..report.summary import progress
 from .corrections import corrected, renamed, with_history
 from .format import METHODS
-from .predict import Data, Kind, labelled
+from .predict import SET_ASIDE, Data, Kind, labelled, words
 from .routes import Routes, as_routes
-from .tables import SET_ASIDE, noun_for, words
 from .thresholds import spoken
-from ..routes.days import NEARBY, runs_of, step_of
+from ..routes.days import DAY, NEARBY, runs_of, step_of
 from ..routes.fitting import Fit, Options, fit_routes, owners
 
-# %% ../../nbs/results/09_find.ipynb #77bd119b
+# %% ../../nbs/results/09_find.ipynb #15e500c5
+SLIGHT = 0.15  # of the largest lead: a smaller one is not worth a name
+
+
 def unused(name: str, taken: Sequence[str]) -> str:
     """`name`, with a number after it if it is `taken`."""
     options = (name if n == 1 else f"{name} {n}" for n in range(1, len(taken) + 2))
@@ -52,18 +55,15 @@ def unused(name: str, taken: Sequence[str]) -> str:
 
 def name_routes(centers: Array, outputs: Sequence[Any]) -> list[str]:
     """A different name for each route."""
-    lead = centers - centers.mean(axis=0) if len(centers) > 1 else centers
-    labels = [spoken(output) for output in outputs]
+    leads = centers - centers.mean(axis=0) if len(centers) > 1 else centers
     names: dict[int, str] = {}
-    for route in np.argsort(-lead.max(axis=1), kind="stable").tolist():
-        first, *others = np.argsort(-lead[route], kind="stable")
-        name = labels[first]
-        if lead[route, first] < 0.15 * lead.max():
+    for route, lead in sorted(enumerate(leads), key=lambda pair: -pair[1].max()):
+        first, *others = np.argsort(-lead, kind="stable")
+        name = spoken(outputs[first])
+        if lead[first] < SLIGHT * leads.max():
             name = "mixed"
-        elif (
-            name in names.values() and others and lead[route, others[0]] > 0.15 * lead[route, first]
-        ):
-            name = f"{name} + {labels[others[0]]}"
+        elif name in names.values() and others and lead[others[0]] > SLIGHT * lead[first]:
+            name = f"{name} + {spoken(outputs[others[0]])}"
         names[route] = unused(name, list(names.values()))
     return [names[route] for route in range(len(centers))]
 
@@ -118,23 +118,22 @@ def _logged(labels: Array, log: Log, times: pd.Index, k: int | None) -> dict[int
     named = ({} if k else _consistent(labels, log, times)) | owners(labels, log.numbers)
     return {cluster: log.names[n] for cluster, n in named.items() if log.names[n] != SET_ASIDE}
 
-# %% ../../nbs/results/09_find.ipynb #3a3fe473
-def disagreements(
-    log: Log, labels: Array, names: list[str], times: pd.Index, noun: str
-) -> list[str]:
+# %% ../../nbs/results/09_find.ipynb #f0a78324
+def disagreements(routes: Routes, log: Log, times: pd.Index) -> list[str]:
     """Notes on how the log compares with the routes that were found."""
+    labels = routes.history.labels
     order = time_order(times)
     rows = order[(log.numbers[order] >= 0) & (labels[order] >= 0)]
     said = np.array(log.names, object)[log.numbers[rows]]
-    found = np.array(names, object)[labels[rows]]
-    runs = runs_of(log.numbers[rows] * len(names) + labels[rows], np.full(len(rows), True))
+    found = np.array(routes.names, object)[labels[rows]]
+    runs = runs_of(log.numbers[rows] * len(routes.names) + labels[rows], np.full(len(rows), True))
     stretches = [(a, b) for a, b in zip(*runs, strict=True) if said[a] != found[a]]
     extent = f"disagree on {np.sum(said != found):,} of the" if stretches else "agree on all"
-    note = f"Log and yields {extent} {counted(len(rows), noun)} that both give a route."
+    note = f"Log and yields {extent} {counted(len(rows), routes.noun)} that both give a route."
     for a, b in sorted(sorted(stretches, key=lambda run: run[0] - run[1])[:5]):
         span = f"From {when(times[rows[a]])} to {when(times[rows[b - 1]])}"
         note += f" {span} the log says {said[a]!r} and the yields say {found[a]!r}."
-    if missing := [name for name in log.names if name not in names]:
+    if missing := [name for name in log.names if name not in routes.names]:
         return [note, f"The yields show no route of its own for {listing(missing)} in the log."]
     return [note]
 
@@ -178,6 +177,17 @@ def _reversed(routes: Routes) -> list[str]:
         "wrong. If so, find the routes again without the others."
     ]
 
+# %% ../../nbs/results/09_find.ipynb #4548f614
+_NOUNS = {1: "second", 60: "minute", 3600: "hour", DAY / 3: "shift", DAY / 2: "shift"}
+_NOUNS |= {DAY: "day", 7 * DAY: "week", 30.5 * DAY: "month", 365 * DAY: "year"}
+
+
+def noun_for(times: pd.Index, step: float | None) -> str:
+    """The word for one row of a history whose rows are `step` seconds apart."""
+    if step is None:
+        return "row" if isinstance(times, pd.DatetimeIndex) and len(times) > 1 else "day"
+    return next((noun for length, noun in _NOUNS.items() if abs(step / length - 1) < 0.05), "row")
+
 # %% ../../nbs/results/09_find.ipynb #576454ae
 def _unnamed(fit: Fit, table: pd.DataFrame, basis: Basis, method: str) -> Routes:
     """A route for each cluster, under its number."""
@@ -201,7 +211,7 @@ def _unnamed(fit: Fit, table: pd.DataFrame, basis: Basis, method: str) -> Routes
         notes=list(fit.notes),
     )
 
-# %% ../../nbs/results/09_find.ipynb #8c628e13
+# %% ../../nbs/results/09_find.ipynb #40d72b77
 def routes_in(
     table: pd.DataFrame,
     basis: Basis,
@@ -223,11 +233,11 @@ def routes_in(
     taken = [*(log.names if log else []), *(like.names if like else [])]
     names = _names(name_routes(centers, basis.outputs), given, taken)
     routes = renamed(_unnamed(fit, table, basis, method), names)
-    history = labelled(routes, table, fit.readings, fit.verdicts)
-    routes = with_history(routes, history._replace(sources=history.sources + sources_of(known)))
+    routes = with_history(routes, labelled(routes, table, fit.readings, fit.verdicts))
+    routes.sources.extend(sources_of(table) + sources_of(known))
     routes.notes.extend(_reversed(routes))
     if log:
-        routes.notes.extend(disagreements(log, history.labels, routes.names, times, routes.noun))
+        routes.notes.extend(disagreements(routes, log, times))
     return _with_earlier_corrections(routes, like) if like and len(like.periods) else routes
 
 # %% ../../nbs/results/09_find.ipynb #46c689fa

@@ -6,9 +6,9 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['LARGEST', 'METHODS', 'fields_of', 'parts_of']
+__all__ = ['NULL', 'LARGEST', 'EVIDENCE', 'METHODS', 'RENAMED', 'ALONE', 'fields_of', 'parts_of']
 
-# %% ../../nbs/results/07_format.ipynb #783d1148
+# %% ../../nbs/results/07_format.ipynb #e3578270
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -16,30 +16,25 @@ import pandas as pd
 
 from ..common import Array
 from ..history.yields import Basis
-from .corrections import NO_PERIODS
-from .predict import FOUND, LABEL, OUTPUT, TROUBLE
-from .thresholds import thresholds_from
+from .corrections import PERIOD
+from .predict import typed_table
+from .thresholds import THRESHOLD
 from ..routes.model import RouteModel
-from ..routes.verdicts import Trouble
 from ..saving import saved_array, saved_names
 
 if TYPE_CHECKING:
     from yield_kmeans.results.routes import Routes
 
-# %% ../../nbs/results/07_format.ipynb #e3877118
+# %% ../../nbs/results/07_format.ipynb #0596e0d8
 def _model_fields(fitted: RouteModel) -> dict[str, Any]:
     return vars(fitted) | {"row_model": fitted.row_model and _model_fields(fitted.row_model)}
 
 
-def _rows(table: pd.DataFrame | Array) -> list[Any]:
-    cells = pd.DataFrame(table).astype(object)
-    return list(cells.where(cells.notna(), None).to_numpy().tolist())
+def _records(table: pd.DataFrame) -> Any:
+    return table.astype(object).where(table.notna(), None).to_dict("records")
 
-
-def _records(table: pd.DataFrame) -> list[dict[str, Any]]:
-    return [dict(zip(table, row, strict=True)) for row in _rows(table)]
-
-# %% ../../nbs/results/07_format.ipynb #6be8a3ae
+# %% ../../nbs/results/07_format.ipynb #86c99ed5
+NULL = np.array(None)
 _PLAIN = ["names", "method", "columns", "noun", "k", "route_of", "taught", "days", "set_aside"]
 _PLAIN += ["overlap", "alike", "seen_once", "notes", "exceptions", "tolerances"]
 
@@ -48,17 +43,16 @@ def fields_of(routes: Routes) -> dict[str, Any]:
     """The fields of a saved file."""
     tables = {
         "profiles": routes.means,
-        "spread": _rows(routes.deviations),
-        "conditions": _rows(routes.medians),
+        "spread": np.where(np.isnan(routes.deviations), NULL, routes.deviations),
+        "conditions": np.where(np.isnan(routes.medians), NULL, routes.medians),
         "evidence": None if routes.tried is None else _records(routes.tried.reset_index()),
         "corrections": _records(routes.periods.astype(str)),
         "thresholds": None if routes.estimated else _records(routes.thresholds),
-        "troubles": [trouble.name for trouble in Trouble],
     }
     plain = {name: getattr(routes, name) for name in _PLAIN}
     return plain | routes.basis.fields() | tables | _model_fields(routes.fitted)
 
-# %% ../../nbs/results/07_format.ipynb #b834e96e
+# %% ../../nbs/results/07_format.ipynb #c434a824
 LARGEST = 2.0**53  # past this, floats do not hold every whole number
 
 
@@ -70,18 +64,9 @@ def _within(values: Any, least: float, most: float, *shape: int) -> Array:
 
 
 def _whole(values: Any, most: float, *shape: int) -> Array:
-    array = _within(values, 0, most, *shape)
-    if (array % 1).any():
-        raise ValueError("expected whole numbers")
-    return array.astype(np.int64)
+    return _within(values, 0, most, *shape).astype(np.int64)
 
-
-def _of(kind: type, value: Any) -> Any:
-    if not isinstance(value, kind):
-        raise ValueError(f"expected {kind.__name__}, not {type(value).__name__}")
-    return value
-
-# %% ../../nbs/results/07_format.ipynb #7c7f370a
+# %% ../../nbs/results/07_format.ipynb #a4ff8cf9
 def _model_from(saved: dict[str, Any], basis: Basis) -> RouteModel:
     clusters = len(saved["centers"])
     outputs = len(basis.outputs)
@@ -89,59 +74,36 @@ def _model_from(saved: dict[str, Any], basis: Basis) -> RouteModel:
     levels = saved["levels"]
     frozen = saved["frozen_after"]
     walk = (1, clusters) if levels is None or len(levels) == 1 else (clusters - 1, 2)
-    meters = outputs + len(basis.feeds)
     return RouteModel(
-        centers=_within(saved["centers"], -LARGEST, LARGEST, clusters, outputs),
-        whitening=_within(saved["whitening"], -LARGEST, LARGEST, outputs, directions),
+        centers=saved_array(saved["centers"], clusters, outputs),
+        whitening=saved_array(saved["whitening"], outputs, directions),
         autocorrelation=_within(saved["autocorrelation"], 0, 1, directions),
         limits=_within(saved["limits"], 1e-9, LARGEST, clusters),
         penalty=float(_within(saved["penalty"], 0, LARGEST)),
         shares=basis.shares,
-        exact_balance=_of(bool, saved["exact_balance"]),
+        exact_balance=bool(saved["exact_balance"]),
         levels=None if levels is None else saved_array(levels, *walk, outputs),
         running=_within(saved["running"], 0, np.inf, 2),
-        frozen_after=None if frozen is None else _whole(frozen, LARGEST, meters),
+        frozen_after=None
+        if frozen is None
+        else _whole(frozen, LARGEST, outputs + len(basis.feeds)),
         step=None if saved["step"] is None else float(_within(saved["step"], 1e-9, LARGEST)),
         row_model=None if saved["row_model"] is None else _model_from(saved["row_model"], basis),
         rows_a_day=float(_within(saved["rows_a_day"], 1, LARGEST)),
         episodes=saved_array(saved["episodes"], len(saved["episodes"]), 2),
     )
 
-# %% ../../nbs/results/07_format.ipynb #cd53f08a
-def _figures(rows: Any, *shape: int) -> Array:
-    figures = np.array(rows, np.float64)
-    saved_array(np.nan_to_num(figures), *shape)
-    return figures.reshape(shape)
-
-
-def _evidence(records: Any) -> pd.DataFrame:
-    types = {"k": int, "spread": float, "separation": float, "distinct": bool}
-    return pd.DataFrame(records, columns=list(types)).astype(types).set_index("k")
-
-
-def _periods(records: Any) -> pd.DataFrame:
-    rows = [[_of(str, record[key]) for key in NO_PERIODS] for record in _of(list, records)]
-    return pd.DataFrame(rows, columns=NO_PERIODS.columns).astype(NO_PERIODS.dtypes)
+# %% ../../nbs/results/07_format.ipynb #baccb3dc
+EVIDENCE = {"k": int, "spread": float, "separation": float, "distinct": bool}
 
 
 def _thresholds(records: Any, names: list[str]) -> pd.DataFrame:
-    table = thresholds_from(_of(list, records))
-    if sorted(table["route"]) != sorted(names):
+    rows = [record | {"output": saved_names([record["output"]])[0]} for record in records]
+    if sorted(row["route"] for row in rows) != sorted(names):
         raise ValueError("its thresholds are for other routes")
-    table["output"] = pd.Series([saved_names([name])[0] for name in table["output"]], dtype=object)
-    return table
+    return typed_table(rows, THRESHOLD)
 
-# %% ../../nbs/results/07_format.ipynb #ac21bad0
-def _exceptions(saved: dict[str, Any], routes: int, meters: int) -> Array:
-    count = len(saved["exceptions"])
-    table = saved_array(saved["exceptions"], count, 6)
-    troubles = np.array([Trouble[name] for name in saved["troubles"]])
-    table[:, [FOUND, TROUBLE]] = troubles[_whole(table[:, [FOUND, TROUBLE]], LARGEST, count, 2)]
-    _whole(table[:, LABEL] + 1, routes + 1, count)
-    _whole(table[:, OUTPUT], meters, count)
-    return table
-
-# %% ../../nbs/results/07_format.ipynb #42aed3ed
+# %% ../../nbs/results/07_format.ipynb #f997d2d3
 METHODS = ("flat", "hierarchical")
 
 
@@ -149,55 +111,60 @@ def parts_of(saved: dict[str, Any]) -> dict[str, Any]:
     """The fields of `Routes`, from those of a saved file of any version."""
     saved = _from_version_1(saved) if saved["version"] == 1 else saved
     saved = _from_version_2(saved) if saved["version"] in (1, 2) else saved
-    names = [_of(str, name) for name in saved_names(saved["names"])]
+    names = saved_names([str(name) for name in saved["names"]])
     basis = Basis.from_fields(saved)
-    fitted = _model_from(saved, basis)
     routes = len(names)
-    clusters = len(fitted.centers)
-    box = saved["tolerances"] or None
-    counts = _whole(list(saved["set_aside"].values()), LARGEST, len(saved["set_aside"]))
+    clusters = len(saved["centers"])
+    outputs = len(basis.outputs)
+    evidence = saved["evidence"]
+    tolerances = saved["tolerances"]
     return {
         "names": names,
         "method": METHODS[METHODS.index(saved["method"])],
         "basis": basis,
         "columns": saved_names(saved["columns"]),
-        "noun": _of(str, saved["noun"]),
-        "fitted": fitted,
+        "noun": str(saved["noun"]),
+        "fitted": _model_from(saved, basis),
         "route_of": _whole(saved["route_of"], routes, clusters),
-        "k": int(_whole(saved["k"], LARGEST)),
+        "k": int(saved["k"]),
         "taught": int(_whole(saved["taught"], clusters + 1)),
-        "means": _within(saved["profiles"], -LARGEST, LARGEST, routes, len(basis.outputs)),
-        "deviations": _figures(saved["spread"], routes, len(basis.outputs)),
-        "medians": _figures(saved["conditions"], routes, len(basis.conditions)),
+        "means": saved_array(saved["profiles"], routes, outputs),
+        "deviations": np.array(saved["spread"], float).reshape(routes, outputs),
+        "medians": np.array(saved["conditions"], float).reshape(routes, len(basis.conditions)),
         "days": _whole(saved["days"], LARGEST, routes).tolist(),
-        "set_aside": dict(zip(saved["set_aside"], counts.tolist(), strict=True)),
-        "tried": None if saved["evidence"] is None else _evidence(saved["evidence"]),
-        "overlap": saved["overlap"] and tuple(_whole(saved["overlap"], routes, 2).tolist()) or None,
-        "alike": [(_of(str, a), _of(str, b)) for a, b in saved["alike"]],
-        "seen_once": [names[names.index(name)] for name in saved["seen_once"]],
-        "notes": [_of(str, note) for note in _of(list, saved["notes"])],
-        "tolerances": box and saved_array(box, clusters, len(basis.outputs) + 1),
-        "periods": _periods(saved["corrections"]),
-        "exceptions": _exceptions(saved, routes, len(basis.outputs + basis.feeds)),
+        "set_aside": {reason: int(_whole(n, LARGEST)) for reason, n in saved["set_aside"].items()},
+        "tried": None if evidence is None else typed_table(evidence, EVIDENCE).set_index("k"),
+        "overlap": tuple(_whole(saved["overlap"], routes, 2).tolist())
+        if saved["overlap"]
+        else None,
+        "alike": [(a, b) for a, b in saved["alike"]],
+        "seen_once": [name for name in names if name in saved["seen_once"]],
+        "notes": [str(note) for note in saved["notes"]],
+        "tolerances": None
+        if tolerances is None
+        else saved_array(tolerances, clusters, outputs + 1),
+        "periods": typed_table(saved["corrections"], PERIOD),
+        "exceptions": saved_array(saved["exceptions"], len(saved["exceptions"]), 6),
         "rules": None if saved["thresholds"] is None else _thresholds(saved["thresholds"], names),
     }
 
-# %% ../../nbs/results/07_format.ipynb #d95f6f16
+# %% ../../nbs/results/07_format.ipynb #a9158ed7
+RENAMED = {"axes": "whitening", "carry": "autocorrelation", "price": "penalty"}
+ALONE = {"step": None, "row_model": None, "rows_a_day": 1}  # for a model of single rows
+
+
 def _old_model(saved: dict[str, Any]) -> dict[str, Any]:
-    fields = {
-        "whitening": saved["axes"],
-        "autocorrelation": saved["carry"],
-        "penalty": saved["price"],
-    }
-    fields |= {"levels": saved["levels"] if _of(bool, saved["plain"]) else None}
-    return saved | fields | {"exact_balance": False, "frozen_after": None, "episodes": []}
+    levels = saved["levels"] if saved["plain"] else None
+    renamed = {new: saved[old] for old, new in RENAMED.items()}
+    added: dict[str, Any] = {"exact_balance": False, "frozen_after": None, "episodes": []}
+    return saved | renamed | added | {"levels": levels}
 
 
 def _from_version_2(saved: dict[str, Any]) -> dict[str, Any]:
     routes = len(saved["names"])
     if saved["tolerances"] is not None:
         saved = saved | _from_tolerances(saved)
-    timing = {"running": saved["running"], "step": None, "row_model": None, "rows_a_day": 1}
+    timing = ALONE | {"running": saved["running"]}
     return _old_model(saved) | {
         "row_model": saved["row_rules"] and _old_model(saved["row_rules"]) | timing,
         "k": routes,
@@ -205,22 +172,21 @@ def _from_version_2(saved: dict[str, Any]) -> dict[str, Any]:
         "taught": 0,
         "profiles": saved["centers"],
         "thresholds": None,
-        **{name: [] for name in ("alike", "seen_once", "corrections", "exceptions", "troubles")},
+        **{name: [] for name in ("alike", "seen_once", "corrections", "exceptions")},
     }
 
-# %% ../../nbs/results/07_format.ipynb #aa29dda1
+# %% ../../nbs/results/07_format.ipynb #a2ca609f
 def _from_version_1(saved: dict[str, Any]) -> dict[str, Any]:
     routes = len(saved["names"])
-    return saved | {
+    fields: dict[str, Any] = {
         "price": 0,
         "plain": True,
-        "step": None,
         "row_rules": None,
-        "rows_a_day": 1,
         "noun": "day",
         "spread": [[None] * len(saved["outputs"])] * routes,
         "conditions": [[]] * routes,
     }
+    return saved | ALONE | fields
 
 # %% ../../nbs/results/07_format.ipynb #55ec73bc
 def _from_tolerances(saved: dict[str, Any]) -> dict[str, Any]:

@@ -6,24 +6,24 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['WORDING', 'EXCLUDED', 'FOUND', 'LABEL', 'TROUBLE', 'OUTPUT', 'Data', 'NewDays', 'Kind', 'Reason', 'reason_for',
-           'reasons_in', 'is_sound', 'overruled', 'Labelled', 'read_days', 'labelled', 'recorded', 'label_lazily']
+__all__ = ['WORDING', 'SET_ASIDE', 'LABEL', 'Data', 'NewDays', 'Kind', 'Reason', 'reason_for', 'reasons_in', 'is_sound',
+           'overruled', 'Labelled', 'read_days', 'labelled', 'distances', 'words', 'assignments_of', 'typed_table',
+           'label_lazily']
 
-# %% ../../nbs/results/02_predict.ipynb #9a68e553
-from collections.abc import Mapping, Sequence
+# %% ../../nbs/results/02_predict.ipynb #30303f0c
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum, auto
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from ..common import Array, FilePath
+from ..engine.compile import compiled
 from ..history.log import periods_at
-from ..history.table import sources_of, times_of
+from ..history.table import times_of
 from ..history.yields import Basis, amounts_of, table_for
 from ..method.predict import walk_levels
-from .tables import SET_ASIDE, distances, words
 from ..routes.days import LONGEST_GAP, Readings, readings_of
 from ..routes.hours import MARGIN, hand_down, judge_days, screen_rows
 from ..routes.model import RouteModel
@@ -130,17 +130,14 @@ def _unusable(
         (Kind.READING, impossible, np.full(len(raw), True), np.abs(known).argmax(axis=1)),
     ]
 
-# %% ../../nbs/results/02_predict.ipynb #946e7c71
-EXCLUDED = Reason(Kind.EXCLUDED, "excluded: set aside by a correction")
-
-
+# %% ../../nbs/results/02_predict.ipynb #4852beef
 def reasons_in(
     table: pd.DataFrame, usable: Array, verdicts: Verdicts, basis: Basis, fitted: RouteModel
 ) -> tuple[Array, list[Reason]]:
     """For each row the number of its reason, or -1; and the reasons."""
     columns = [*basis.outputs, *basis.feeds]
     cases = {int(trouble): (_kind(trouble), _wording(trouble, basis)) for trouble in WORDING}
-    cases[Trouble.UNUSABLE] = (EXCLUDED.kind, EXCLUDED.text)
+    cases[Trouble.UNUSABLE] = (Kind.EXCLUDED, "excluded: set aside by a correction")
     aside = np.flatnonzero(verdicts.trouble)
     case = verdicts.trouble[aside].astype(np.int64)
     column = verdicts.output[aside].astype(np.int64)
@@ -162,7 +159,10 @@ def reasons_in(
 def _about(kind: Kind, wording: str, column: Any) -> Reason:
     return Reason(kind, wording.format(column), column if "{}" in wording else None)
 
-# %% ../../nbs/results/02_predict.ipynb #b22405ae
+# %% ../../nbs/results/02_predict.ipynb #0f461f30
+SET_ASIDE = "set aside"  # in place of a route's name
+
+
 def is_sound(trouble: Array) -> Array:
     """Whether there is nothing wrong with the readings of rows with these troubles."""
     return np.isin(trouble, [Trouble.NONE, Trouble.RAMP]) | (trouble >= Trouble.UNLIKE_HIGH)
@@ -190,8 +190,8 @@ def _tolerated(routes: Routes, yields: Array, verdicts: Verdicts) -> Verdicts:
     trouble[rows[inside]] = Trouble.NONE
     return Verdicts(route, trouble, output)
 
-# %% ../../nbs/results/02_predict.ipynb #605c637e
-FOUND, LABEL, TROUBLE, OUTPUT = range(2, 6)  # the columns of the exceptions, after the two times
+# %% ../../nbs/results/02_predict.ipynb #16a8d9a7
+LABEL = 3  # its column in the exceptions
 
 
 def _make_exceptions(exceptions: Array, seconds: Array, verdicts: Verdicts, labels: Array) -> None:
@@ -213,7 +213,7 @@ def overruled(routes: Routes, readings: Readings, verdicts: Verdicts) -> tuple[V
             _make_exceptions(routes.exceptions, readings.seconds, verdicts, labels)
     return verdicts, labels
 
-# %% ../../nbs/results/02_predict.ipynb #80483775
+# %% ../../nbs/results/02_predict.ipynb #e1f99250
 class Labelled(NamedTuple):
     """A table, and what was made of each of its rows."""
 
@@ -223,13 +223,6 @@ class Labelled(NamedTuple):
     labels: Array  # each row's route number, or -1
     codes: Array  # each row's number in `reasons`, or -1
     reasons: list[Reason]
-    assignments: pd.DataFrame
-    sources: list[Path]  # the files that went into it, which are never written over
-
-    @property
-    def source(self) -> Path | None:
-        """The first of those files."""
-        return next(iter(self.sources), None)
 
     def rows_of(self, *kinds: Kind) -> Array:
         """Whether each row was set aside for a reason of one of these kinds."""
@@ -248,27 +241,54 @@ def read_days(routes: Routes, data: NewDays) -> tuple[pd.DataFrame, Readings]:
     times = times_of(table) if timed else pd.RangeIndex(len(table))
     return table, readings_of(table, routes.basis, times, routes.fitted)
 
-# %% ../../nbs/results/02_predict.ipynb #864baa35
-def labelled(
-    routes: Routes, table: pd.DataFrame, readings: Readings, verdicts: Verdicts
-) -> Labelled:
-    """The record of a table to which the fitted model gave these verdicts."""
-    return recorded(routes, table, readings, *overruled(routes, readings, verdicts))
-
-
-def recorded(
-    routes: Routes, table: pd.DataFrame, readings: Readings, verdicts: Verdicts, labels: Array
-) -> Labelled:
-    """The record of a table whose verdicts and labels are final."""
+# %% ../../nbs/results/02_predict.ipynb #b7771546
+def labelled(routes: Routes, table: pd.DataFrame, readings: Readings, found: Verdicts) -> Labelled:
+    """The record of a table on which the fitted model `found` these verdicts."""
+    verdicts, labels = overruled(routes, readings, found)
     codes, reasons = reasons_in(table, readings.usable, verdicts, routes.basis, routes.fitted)
-    distance, margin = distances(np.ascontiguousarray(readings.yields.T), labels, routes.means)
-    route = words(routes.names, labels)
-    reason = words([reason.text for reason in reasons], codes)
+    return Labelled(table, readings, verdicts, labels, codes, reasons)
+
+# %% ../../nbs/results/02_predict.ipynb #3c7cfb8b
+@compiled
+def distances(outputs: Array, labels: Array, centers: Array) -> Array:
+    """The distance and the margin of each row, given outputs x rows; NaN where the label is -1."""
+    found = np.full((2, len(labels)), np.nan)
+    for row in range(len(labels)):
+        if labels[row] >= 0:
+            own = np.inf
+            other = np.inf
+            for route in range(len(centers)):
+                squared = 0.0
+                for output in range(len(outputs)):
+                    squared += (outputs[output, row] - centers[route, output]) ** 2
+                if route == labels[row]:
+                    own = squared
+                else:
+                    other = min(other, squared)
+            found[0, row] = np.sqrt(own)
+            found[1, row] = np.sqrt(other) - np.sqrt(own)
+    return found
+
+# %% ../../nbs/results/02_predict.ipynb #534fc77c
+def words(texts: Sequence[str], codes: Array) -> pd.Series:
+    """The text for each code, missing where the code is -1."""
+    column = pd.Series([*texts, "text"]).array  # with one more, so that even none makes text
+    return pd.Series(column.take(codes, allow_fill=True), copy=False)
+
+
+def assignments_of(routes: Routes, rows: Labelled) -> pd.DataFrame:
+    """Each row's route, reason, distance and margin."""
+    outputs = np.ascontiguousarray(rows.readings.yields.T)
+    distance, margin = distances(outputs, rows.labels, routes.means)
+    route = words(routes.names, rows.labels)
+    reason = words([reason.text for reason in rows.reasons], rows.codes)
     columns = {"route": route, "reason": reason, "distance": distance, "margin": margin}
-    assignments = pd.DataFrame(columns, copy=False)
-    assignments.index = table.index
-    sources = sources_of(table)
-    return Labelled(table, readings, verdicts, labels, codes, reasons, assignments, sources)
+    return pd.DataFrame(columns, copy=False).set_axis(rows.table.index)
+
+# %% ../../nbs/results/02_predict.ipynb #38183687
+def typed_table(rows: Iterable[Any], types: dict[str, Any]) -> pd.DataFrame:
+    """A table of `rows`, with columns of these names and types."""
+    return pd.DataFrame(list(rows), columns=list(types), dtype=object).astype(types)
 
 # %% ../../nbs/results/02_predict.ipynb #2725146f
 def _span(routes: Routes, part: pd.DataFrame) -> tuple[float, float]:
@@ -285,34 +305,30 @@ def _spans(routes: Routes, data: Any, parts: list[Any]) -> list[tuple[float, flo
         return list(zip(edges, edges[1:], strict=False))
     return list(compute(*(delayed(_span)(delayed(routes, traverse=False), part) for part in parts)))
 
-# %% ../../nbs/results/02_predict.ipynb #080fb889
+# %% ../../nbs/results/02_predict.ipynb #fa8c6238
 def _within(routes: Routes, part: pd.DataFrame, first: float, last: float) -> pd.DataFrame:
     seconds = read_days(routes, part)[1].seconds
     return part[:0] if seconds is None else part[(seconds >= first) & (seconds <= last)]
 
 
 def _among(routes: Routes, part: pd.DataFrame, neighbours: list[pd.DataFrame]) -> pd.DataFrame:
-    return routes.judge(pd.concat([part, *neighbours])).assignments.iloc[: len(part)]
+    return routes.predict(pd.concat([part, *neighbours])).iloc[: len(part)]
 
-# %% ../../nbs/results/02_predict.ipynb #d52e678f
+# %% ../../nbs/results/02_predict.ipynb #23e9a60b
 def _with_neighbours(routes: Routes, data: Any, parts: list[Any], step: float) -> list[Any]:
     from dask import delayed
 
     shared = delayed(routes, traverse=False)
     reach = MARGIN * LONGEST_GAP * step
-    spans = _spans(routes, data, parts)
+    starts, ends = np.array(_spans(routes, data, parts)).T
     tasks = []
-    for own, (first, last) in enumerate(spans):
-        near = [
-            n
-            for n, (a, b) in enumerate(spans)
-            if n != own and a <= last + reach and b >= first - reach
-        ]
-        neighbours = [delayed(_within)(shared, parts[n], first - reach, last + reach) for n in near]
+    for own, (first, last) in enumerate(zip(starts - reach, ends + reach, strict=True)):
+        near = np.setdiff1d(np.flatnonzero((starts <= last) & (ends >= first)), own)
+        neighbours = [delayed(_within)(shared, parts[n], first, last) for n in near]
         tasks.append(delayed(_among)(shared, parts[own], neighbours))
     return tasks
 
-# %% ../../nbs/results/02_predict.ipynb #05e67e3e
+# %% ../../nbs/results/02_predict.ipynb #a0db3f96
 def _sums(routes: Routes, part: pd.DataFrame) -> pd.DataFrame:
     return screen_rows(read_days(routes, part)[1], routes.fitted)[1]
 
@@ -321,7 +337,7 @@ def _by_day(routes: Routes, part: pd.DataFrame, days: pd.DataFrame) -> pd.DataFr
     table, readings = read_days(routes, part)
     rows, _ = screen_rows(readings, routes.fitted)
     verdicts = hand_down(readings, rows, days, routes.fitted)
-    return labelled(routes, table, readings, verdicts).assignments
+    return assignments_of(routes, labelled(routes, table, readings, verdicts))
 
 
 def _through_days(routes: Routes, parts: list[Any]) -> list[Any]:
@@ -332,7 +348,7 @@ def _through_days(routes: Routes, parts: list[Any]) -> list[Any]:
     days = delayed(judge_days)(sums, shared.fitted)
     return [delayed(_by_day)(shared, part, days) for part in parts]
 
-# %% ../../nbs/results/02_predict.ipynb #b8ecf1f1
+# %% ../../nbs/results/02_predict.ipynb #5a15fd32
 def label_lazily(routes: Routes, data: Any) -> Any:
     """The assignments for a Dask DataFrame, as another."""
     from dask.dataframe import from_delayed
@@ -347,6 +363,5 @@ def label_lazily(routes: Routes, data: Any) -> Any:
         tasks = _with_neighbours(routes, data, data.to_delayed(), routes.fitted.step)
     else:
         tasks = _through_days(routes, data.to_delayed())
-    return from_delayed(
-        tasks, meta, data.divisions if data.known_divisions else None, verify_meta=False
-    )
+    divisions = data.divisions if data.known_divisions else None
+    return from_delayed(tasks, meta, divisions, verify_meta=False)

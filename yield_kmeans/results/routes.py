@@ -6,10 +6,10 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['SHOWN', 'Routes', 'load_routes', 'as_routes', 'check_route']
+__all__ = ['SHOWN', 'Routes', 'load_routes', 'as_routes', 'check_route', 'accounts_of']
 
-# %% ../../nbs/results/08_routes.ipynb #8bb989f9
-from collections.abc import Mapping
+# %% ../../nbs/results/08_routes.ipynb #12f9235d
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -30,28 +30,24 @@ from yield_kmeans.common import (
     when,
 )
 from ..history.log import periods_at
-from ..history.table import time_order, times_of
-from ..history.yields import Basis
+from ..history.table import sources_of, time_order, times_of
+from ..history.yields import Basis, to_yields
 from ..report import plots
 from ..report.summary import Summarised, Summary
 from .check import Check, check
-from .corrections import NO_PERIODS, correct, renamed
+from .corrections import PERIOD, correct, renamed
 from .format import fields_of, parts_of
 from yield_kmeans.results.predict import (
+    SET_ASIDE,
     Kind,
     Labelled,
     NewDays,
+    assignments_of,
     label_lazily,
     labelled,
-    overruled,
     read_days,
-)
-from yield_kmeans.results.tables import (
-    SET_ASIDE,
-    accounts_of,
-    by_route,
-    campaign_table,
-    episode_table,
+    typed_table,
+    words,
 )
 from yield_kmeans.results.thresholds import (
     contrasts,
@@ -60,7 +56,7 @@ from yield_kmeans.results.thresholds import (
     threshold_table,
 )
 from ..routes.count import DISTINCT
-from ..routes.days import step_of
+from ..routes.days import DAY, LONGEST_GAP, WEEK, Runs, runs_of, step_of
 from ..routes.hours import judge_table
 from ..routes.model import RouteModel
 from ..saving import check_not_input, load_document, save_document
@@ -71,7 +67,7 @@ if TYPE_CHECKING:
 
     from yield_kmeans import YieldModel
 
-# %% ../../nbs/results/08_routes.ipynb #3f682062
+# %% ../../nbs/results/08_routes.ipynb #c58a7036
 @dataclass(frozen=True, eq=False, repr=False)
 class Routes(Summarised):
     """A unit's production routes, as `find_routes` and `load_routes` return them.
@@ -124,13 +120,16 @@ class Routes(Summarised):
     notes: list[str]
     set_aside: dict[str, int] = field(default_factory=dict)
     seen_once: list[str] = field(default_factory=list)
-    periods: pd.DataFrame = field(default_factory=NO_PERIODS.copy)  # the corrections
+    periods: pd.DataFrame = field(
+        default_factory=lambda: typed_table([], PERIOD)
+    )  # the corrections
     exceptions: Array = field(default_factory=lambda: np.empty((0, 6)))
     taught: int = 0  # the clusters that corrections made, which come last
     alike: list[tuple[str, str]] = field(default_factory=list)  # corrected, and too like another
     rules: pd.DataFrame | None = None  # the thresholds, if they came from a file
     tolerances: Array | None = None  # clusters x (outputs, total), in routes saved as version 1
     kept: Labelled | None = None  # the history
+    sources: list[Path] = field(default_factory=list)  # the files read, never to be written over
 
     @property
     def history(self) -> Labelled:
@@ -142,17 +141,17 @@ class Routes(Summarised):
     @property
     def profiles(self) -> pd.DataFrame:
         """Routes x outputs: each route's mean yields, as fractions."""
-        return by_route(self.means, self.names, self.basis.outputs)
+        return _by_route(self, self.means, self.basis.outputs)
 
     @property
     def spread(self) -> pd.DataFrame:
         """Routes x outputs: the standard deviation of a day's yield."""
-        return by_route(self.deviations, self.names, self.basis.outputs)
+        return _by_route(self, self.deviations, self.basis.outputs)
 
     @property
     def conditions(self) -> pd.DataFrame:
         """Routes x conditions: the medians over each route's days."""
-        return by_route(self.medians, self.names, self.basis.conditions)
+        return _by_route(self, self.medians, self.basis.conditions)
 
     @property
     def evidence(self) -> pd.DataFrame | None:
@@ -167,7 +166,7 @@ class Routes(Summarised):
         route's profile, in plain yield, and the margin is how much farther the nearest other
         profile is. With one route, the margin is infinite.
         """
-        return self.history.assignments.copy()
+        return assignments_of(self, self.history)
 
     @property
     def campaigns(self) -> pd.DataFrame:
@@ -176,18 +175,12 @@ class Routes(Summarised):
         The length counts the days that were on the route. A stop of a week, or a period that
         a correction sets aside, ends a campaign. Other days that are set aside do not.
         """
-        history = self.history
-        idle = history.rows_of(Kind.SHUTDOWN) | np.isnan(history.readings.yields).all(axis=1)
-        breaks = self.periods["start"][self.periods["route"] == SET_ASIDE].to_numpy()
-        times = times_of(history.table)
-        step = step_of(history.readings)
-        return campaign_table(times, history.labels, self.names, idle, breaks, step)
+        return _campaigns(self)
 
     @property
     def episodes(self) -> pd.DataFrame:
         """The runs of days set aside: `start`, `end`, `length` and `reason`."""
-        reasons = [reason.text for reason in self.history.reasons]
-        return episode_table(times_of(self.history.table), self.history.codes, reasons)
+        return _episodes(self.history)
 
     @property
     def kinds(self) -> dict[str, Kind]:
@@ -316,7 +309,7 @@ class Routes(Summarised):
         """
         if is_dask(data):
             return label_lazily(replace(self, kept=None), data)
-        return self.judge(data).assignments
+        return assignments_of(self, self.judge(data))
 
     def judge(self, data: NewDays) -> Labelled:
         """All that `predict` works out for `data`."""
@@ -325,8 +318,7 @@ class Routes(Summarised):
 
     def labels(self, data: NewDays) -> Array:
         """For each row of `data`, the number of its route in `names`, or -1."""
-        readings = read_days(self, data)[1]
-        return overruled(self, readings, judge_table(readings, self.fitted))[1]
+        return self.judge(data).labels
 
     def check(
         self,
@@ -411,7 +403,7 @@ class Routes(Summarised):
                 "Saved routes hold no daily figures. Find the routes in the history, and give ",
                 Message(Option("like"), " and ", Option("corrections"), "."),
             )
-        return correct(self, corrections)
+        return correct(replace(self, sources=self.sources + sources_of(corrections)), corrections)
 
     def plot(self, kind: str | None = None, ax: Axes | None = None) -> Axes:
         """Draw the routes.
@@ -450,13 +442,17 @@ class Routes(Summarised):
         >>> with tempfile.TemporaryDirectory() as folder:
         ...     routes.save(f"{folder}/routes.json")
         """
-        for source in self.kept.sources if self.kept else []:
+        for source in self.sources:
             check_not_input(Path(path).expanduser(), source)
         save_document(path, "routes", fields_of(self))
 
     def summary(self) -> Summary:
         """What printing the routes, or showing them in a notebook, displays."""
         return _summarise(self)
+
+
+def _by_route(routes: Routes, values: Array, columns: list[Any]) -> pd.DataFrame:
+    return pd.DataFrame(values, pd.Index(routes.names, name="route"), columns, copy=True)
 
 # %% ../../nbs/results/08_routes.ipynb #bd8c9788
 def load_routes(path: FilePath) -> Routes:
@@ -503,6 +499,92 @@ def _new_names(old_names: list[str], changes: Mapping[str, str]) -> list[str]:
         names[check_route(old, old_names)] = new
     return names
 
+# %% ../../nbs/results/08_routes.ipynb #e6258362
+def _run_table(times: pd.Index, order: Array, runs: Runs) -> pd.DataFrame:
+    starts = times[order[runs.starts]]
+    ends = times[order[runs.ends - 1]]
+    return pd.DataFrame({"start": starts, "end": ends, "length": runs.ends - runs.starts})
+
+
+def _episodes(history: Labelled) -> pd.DataFrame:
+    times = times_of(history.table)
+    order = time_order(times)
+    runs = runs_of(history.codes[order], np.full(len(order), True))
+    reasons = words([reason.text for reason in history.reasons], history.codes[order[runs.starts]])
+    table = _run_table(times, order, runs).assign(reason=reasons)
+    return table.dropna(subset="reason").reset_index(drop=True)
+
+# %% ../../nbs/results/08_routes.ipynb #b1c3bd39
+def _after_long_stop(times: pd.Index, running: Array, step: float | None) -> Array:
+    """Whether each of the `running` rows, in time order, is the first after a long stop."""
+    if step is None or not isinstance(times, pd.DatetimeIndex):
+        return np.diff(running, prepend=running[:1]) > WEEK
+    waits = times[running].diff().total_seconds().to_numpy()
+    stopped: Array = waits > max(WEEK * DAY, LONGEST_GAP * step)
+    return stopped
+
+# %% ../../nbs/results/08_routes.ipynb #db35f1d4
+def _campaigns(routes: Routes) -> pd.DataFrame:
+    history = routes.history
+    times = times_of(history.table)
+    order = time_order(times)
+    idle = history.rows_of(Kind.SHUTDOWN) | np.isnan(history.readings.yields).all(axis=1)
+    running = order[(~idle & times.notna())[order]]
+    stops = np.cumsum(_after_long_stop(times, running, step_of(history.readings)))
+    breaks = routes.periods["start"][routes.periods["route"] == SET_ASIDE].to_numpy()
+    if len(breaks) and isinstance(times, pd.DatetimeIndex):
+        stops += breaks.searchsorted(times[running].tz_localize(None).to_numpy())
+    on_route = history.labels[running] >= 0
+    rows = running[on_route]
+    runs = runs_of(history.labels[rows], np.diff(stops[on_route], prepend=0) == 0)
+    table = _run_table(times, rows, runs)
+    table.insert(0, "route", words(routes.names, history.labels[rows[runs.starts]]))
+    return table
+
+# %% ../../nbs/results/08_routes.ipynb #5fab4392
+def _amounts(table: pd.DataFrame, basis: Basis, made: Array) -> pd.DataFrame:
+    columns = {name: basis.column(table, name) for name in [*basis.feeds, *basis.outputs]}
+    if basis.units != "amounts":
+        columns |= dict(zip(basis.outputs, made.T, strict=True))
+    return pd.DataFrame(columns, copy=False).replace([np.inf, -np.inf], np.nan)
+
+# %% ../../nbs/results/08_routes.ipynb #1839a5d6
+def _periods(times: pd.DatetimeIndex, period: str) -> pd.Index:
+    """Each row's period, under the date that pandas labels it with."""
+    dated = np.flatnonzero(times.notna())
+    order = dated[times[dated].argsort(kind="stable")]
+    try:
+        sizes = pd.Series(0, times[order]).resample(period).size()
+    except (ValueError, TypeError, AttributeError):
+        raise ValueError(f'{period!r} is not a period. Try "MS", "QS", "YS" or "W".') from None
+    which = np.full(len(times), -1)
+    which[order] = np.repeat(np.arange(len(sizes)), sizes)
+    return sizes.index.take(which, allow_fill=True, fill_value=pd.NaT)
+
+# %% ../../nbs/results/08_routes.ipynb #60c6f864
+def accounts_of(
+    table: pd.DataFrame, labels: Array, names: Sequence[str], basis: Basis, period: str, noun: str
+) -> pd.DataFrame:
+    """For each period and route: the number of rows, the amounts, the yields and the balance."""
+    times = times_of(table)
+    if not isinstance(times, pd.DatetimeIndex):
+        raise ValueError("Accounts need dates, and this history has none.")
+    yields, feed = to_yields(table, basis)
+    if basis.units != "amounts" and not basis.feeds:
+        feed = np.ones(len(table))
+    with np.errstate(invalid="ignore"):
+        made = yields * feed[:, None]
+    lines = [_periods(times, period), np.where(labels < 0, len(names), labels)]
+    amounts = _amounts(table, basis, made).groupby(lines, dropna=False)
+    totals = pd.DataFrame(made, copy=False).assign(feed=feed).groupby(lines, dropna=False).sum()
+    means = totals.div(totals.pop("feed"), axis=0)
+    means[means.index.get_level_values(1) == len(names)] = np.nan
+    balance = means.sum(axis=1, min_count=1).rename("balance") * (np.nan if basis.shares else 1)
+    means.columns = [f"{output} yield" for output in basis.outputs]
+    result = pd.concat([amounts.size().rename(f"{noun}s"), amounts.sum(), means, balance], axis=1)
+    result.index.names = ["period", "route"]
+    return result.rename(dict(enumerate([*names, SET_ASIDE])), level="route")
+
 # %% ../../nbs/results/08_routes.ipynb #d526df22
 def _down_since(history: Labelled) -> Any:
     times = times_of(history.table)
@@ -548,7 +630,7 @@ def _brief_ways(routes: Routes) -> list[str]:
         if periods_at(routes.periods, span).min() < 0
     ]
 
-# %% ../../nbs/results/08_routes.ipynb #eac92412
+# %% ../../nbs/results/08_routes.ipynb #9d5e1276
 SHOWN = 12  # rows of a list
 
 
@@ -558,9 +640,8 @@ def _aside(routes: Routes) -> list[Any]:
         others = pd.Series({"other reasons": counts[SHOWN - 1 :].sum()})
         counts = pd.concat([counts[: SHOWN - 1], others])
     heading = f"{counted(counts.sum(), routes.noun)} set aside:"
-    return (
-        [heading, counts.rename_axis("reason").to_frame(f"{routes.noun}s")] if len(counts) else []
-    )
+    table = counts.rename_axis("reason").to_frame(f"{routes.noun}s")
+    return [heading, table] if len(table) else []
 
 
 def _corrected(routes: Routes) -> list[Any]:
@@ -577,7 +658,7 @@ def _told_apart(routes: Routes) -> list[str]:
     sentences = threshold_sentences(routes.thresholds, routes.noun)
     return [*contrasts(routes.profiles).values(), f"Thresholds, in order{source}:", *sentences]
 
-# %% ../../nbs/results/08_routes.ipynb #81f13c5a
+# %% ../../nbs/results/08_routes.ipynb #2bd66733
 def _unit(routes: Routes) -> str:
     return "% of output" if routes.basis.shares else "% of feed"
 
@@ -587,22 +668,17 @@ def _summarise(routes: Routes) -> Summary:
     title = f"{counted(len(routes.names), 'route')} in {counted(rows, routes.noun)}"
     days = pd.DataFrame([routes.days], [f"{routes.noun}s"], routes.names).map("{:,}".format)
     yields = (100 * routes.profiles.T).map("{:z.1f}".format)
-    parts: list[Any] = [
-        f"{routes.basis} They are shown in {_unit(routes)}.",
-        pd.concat([days, yields]),
-    ]
+    parts = [f"{routes.basis} They are shown in {_unit(routes)}.", pd.concat([days, yields])]
     if routes.basis.conditions:
-        typical = routes.conditions.rename_axis(None).T.map(
-            lambda value: f"{float(f'{value:.4g}'):g}"
-        )
+        typical = routes.conditions.rename_axis(None).T.map(lambda x: f"{float(f'{x:.4g}'):g}")
         parts += ["Typical conditions, which played no part in finding the routes:", typical]
     if routes.method == "hierarchical":
         parts.append("The routes are in the order in which the hierarchical method peels them off.")
     parts += _told_apart(routes) + _corrected(routes) + _aside(routes) + routes.remarks
     return Summary(title, parts)
 
-# %% ../../nbs/results/08_routes.ipynb #d0aaafe6
-def _plot_history(routes: Routes, kind: str, ax: Any) -> Any:
+# %% ../../nbs/results/08_routes.ipynb #81505de9
+def _plot_history(routes: Routes, kind: str, ax: Axes | None) -> Any:
     labels = routes.history.labels
     times = times_of(routes.history.table)
     yields = pd.DataFrame(routes.history.readings.yields, columns=routes.basis.outputs, copy=False)
@@ -614,8 +690,8 @@ def _plot_history(routes: Routes, kind: str, ax: Any) -> Any:
         return plots.yields_over_time(times, yields, labels, routes.names, _unit(routes), ax)
     return plots.balance_over_time(times, yields, labels, routes.names, ax)
 
-# %% ../../nbs/results/08_routes.ipynb #6ab9f7ef
-def _plot(routes: Routes, kind: str, ax: Any) -> Any:
+# %% ../../nbs/results/08_routes.ipynb #8cbb2249
+def _plot(routes: Routes, kind: str, ax: Axes | None) -> Any:
     if kind in ("timeline", "days", "yields") or (kind == "balance" and not routes.basis.shares):
         return _plot_history(routes, kind, ax)
     if kind == "profiles":

@@ -6,11 +6,10 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['BINS', 'SLACK', 'BEAM', 'SEARCHED', 'Line', 'roundest', 'decision_list', 'threshold_table', 'thresholds_from',
-           'drawn_days', 'spoken', 'threshold_sentences', 'contrasts']
+__all__ = ['BINS', 'SLACK', 'SEARCHED', 'THRESHOLD', 'Line', 'roundest', 'decision_list', 'threshold_table', 'drawn_days',
+           'spoken', 'threshold_sentences', 'contrasts']
 
-# %% ../../nbs/results/06_thresholds.ipynb #549bab65
-from collections.abc import Iterator
+# %% ../../nbs/results/06_thresholds.ipynb #ddca0b71
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +17,7 @@ import pandas as pd
 from scipy.spatial.distance import cdist
 
 from ..common import Array
+from .predict import typed_table
 from ..routes.model import RouteModel
 
 # %% ../../nbs/results/06_thresholds.ipynb #3c2a76ca
@@ -73,47 +73,25 @@ def _best_line(route: int, mistakes: Array, edges: Array, slack: float) -> tuple
     limit = roundest(low - half_bin, high + half_bin)
     return costs.min(), Line(route, int(output), 1 - 2 * int(side), limit)
 
-# %% ../../nbs/results/06_thresholds.ipynb #4afbe0f3
-BEAM = 6  # lists: every order of three routes, or every first pair of four
-
-
-class _Draft(NamedTuple):
-    cost: float
-    lines: list[Line]
-    rows: Array  # the days that are left
-
-
-def _longer(
-    draft: _Draft, yields: Array, bins: Array, edges: Array, labels: Array, routes: int
-) -> Iterator[_Draft]:
-    """The `draft` with one more line, for each route that it lacks."""
-    mistakes = _mistakes(bins[draft.rows], labels[draft.rows], routes)
-    left = yields[draft.rows]
-    for route in sorted(set(range(routes)) - {line.route for line in draft.lines}):
-        cost, line = _best_line(route, mistakes[route], edges, SLACK * len(labels))
-        rows = draft.rows[~line.meets(left) & (labels[draft.rows] != route)]
-        yield _Draft(draft.cost + cost, [*draft.lines, line], rows)
-
-# %% ../../nbs/results/06_thresholds.ipynb #e85eff43
+# %% ../../nbs/results/06_thresholds.ipynb #18d9a5ad
 def decision_list(yields: Array, labels: Array, routes: int) -> list[Line]:
     """The lines for all the routes but one, in order."""
     least = yields.min(axis=0)
     width = np.ptp(yields, axis=0).clip(1e-9) / BINS
     bins = ((yields - least) / width).astype(np.int64).clip(max=BINS - 1)
     edges = least + width * np.arange(1, BINS + 1)[:, None]
-    drafts = [_Draft(0, [], np.arange(len(labels)))]
-    for _ in range(routes - 1):
-        longer = [
-            new for old in drafts for new in _longer(old, yields, bins, edges, labels, routes)
-        ]
-        best: dict[frozenset[int], _Draft] = {}
-        for draft in sorted(longer, key=lambda draft: draft.cost):
-            best.setdefault(frozenset(line.route for line in draft.lines), draft)
-        drafts = list(best.values())[:BEAM]
-    return drafts[0].lines
+    left = np.arange(len(labels))
+    lines: list[Line] = []
+    while len(to_come := set(range(routes)) - {line.route for line in lines}) > 1:
+        mistakes = _mistakes(bins[left], labels[left], routes)
+        _, line = min(_best_line(n, mistakes[n], edges, SLACK * len(labels)) for n in to_come)
+        left = left[~line.meets(yields[left]) & (labels[left] != line.route)]
+        lines.append(line)
+    return lines
 
-# %% ../../nbs/results/06_thresholds.ipynb #bbfc3d0a
+# %% ../../nbs/results/06_thresholds.ipynb #af767905
 SEARCHED = 10_000  # days
+THRESHOLD = {"route": object, "output": object, "side": object, "limit": float, "agreement": float}
 
 
 def threshold_table(
@@ -124,21 +102,14 @@ def threshold_table(
     drawn = hashes <= np.sort(hashes)[:SEARCHED][-1]
     lines = decision_list(yields[drawn], labels[drawn], len(names))
     (last,) = set(range(len(names))) - {line.route for line in lines}
-    given = np.full(len(labels), last)
-    for line in reversed(lines):
-        given[line.meets(yields)] = line.route
+    met = [line.meets(yields) for line in lines]
+    given = np.select([*met, True], [*(line.route for line in lines), last])
     rights = np.bincount(labels, given == labels, len(names))
     agreement = rights / np.bincount(labels, minlength=len(names)).clip(1)
     sides = {1: "above", -1: "below"}
     rows: list[Any] = [(r, outputs[output], sides[sign], limit) for r, output, sign, limit in lines]
     rows.append((last, None, None, np.nan))
-    return thresholds_from([(names[r], *rest, agreement[r]) for r, *rest in rows])
-
-
-def thresholds_from(rows: list[Any]) -> pd.DataFrame:
-    """The table of thresholds with these rows."""
-    table = pd.DataFrame(rows, None, ["route", "output", "side", "limit", "agreement"], object)
-    return table.astype({"limit": float, "agreement": float})
+    return typed_table([(names[r], *rest, agreement[r]) for r, *rest in rows], THRESHOLD)
 
 # %% ../../nbs/results/06_thresholds.ipynb #6b36c458
 def drawn_days(fitted: RouteModel, route_of: Array, days: list[int]) -> tuple[Array, Array]:
