@@ -19,7 +19,8 @@ def prose_of(page: BeautifulSoup) -> Tag:
     """The page's body, without its code and its outputs."""
     body = page.select_one("main")
     for code in body.select(".cell[data-export] div.sourceCode"):
-        code.replace_with(" ".join(re.findall(r"^(?:def|class) ([^\W_]\w*)", code.get_text(), re.M)))
+        names = re.findall(r"^(?:def|class) ([A-Za-z]\w*)", code.get_text(), re.M)
+        code.replace_with(" ".join(names))
     for part in body.select("div.sourceCode, .cell-output, annotation, nav, script, style"):
         part.extract()
     return body
