@@ -92,9 +92,10 @@ def _body(content: bytes | pd.DataFrame, reading: Reading) -> Body:
         return typed_body(parquet_table(content), reading)
     return find_body(text_grid(content, reading), reading)
 
-# %% ../../nbs/read/07_history.ipynb #db3d8b5a
+# %% ../../nbs/read/07_history.ipynb #dd252af5
 def _pieces(content: bytes | pd.DataFrame, reading: Reading) -> Tables:
     whole = _body(content, reading)
+    del content  # a large file's bytes need not stay beside its numbers
     if whole.cells.empty:
         raise ValueError("There are no rows below the header.")
     whole = wanted_rows(whole, reading)

@@ -161,7 +161,7 @@ def rows_to_freeze(values: Array, follows: Array) -> int:
     held = values[starts[ends - starts + 1 >= rows]]
     return int(rows) if len(np.unique(held)) == len(held) else NEVER
 
-# %% ../../nbs/routes/02_days.ipynb #c8d0ca7b
+# %% ../../nbs/routes/02_days.ipynb #db657298
 EVERY_METER = -2
 
 
@@ -170,18 +170,18 @@ def _with_frozen(
 ) -> Readings:
     frozen = np.full(len(readings.usable), -1, np.int16)
     for meter, values in enumerate(meters):
-        starts, ends = repeats_in(values, follows)
+        starts, ends = repeats_in(values[rows], follows)
         long = ends - starts + 1 >= frozen_after[meter]
         for start, end in zip(starts[long], ends[long], strict=True):
-            whole = all(np.ptp(other[start - 1 : end]) == 0 for other in meters)
+            whole = all(np.ptp(other[rows[start - 1 : end]]) == 0 for other in meters)
             frozen[rows[start:end]] = EVERY_METER if whole else meter
     return readings._replace(usable=readings.usable & (frozen == -1), frozen=frozen)
 
 
-def _meters(table: pd.DataFrame, basis: Basis, rows: Array) -> list[Array]:
-    return [numbers(table[name])[rows] for name in basis.outputs + basis.feeds]
+def _meters(table: pd.DataFrame, basis: Basis) -> list[Array]:
+    return [numbers(table[name]) for name in basis.outputs + basis.feeds]
 
-# %% ../../nbs/routes/02_days.ipynb #22b8cc67
+# %% ../../nbs/routes/02_days.ipynb #3a3093e6
 def first_readings(
     table: pd.DataFrame, basis: Basis, times: pd.Index
 ) -> tuple[Readings, Array, Array]:
@@ -190,15 +190,15 @@ def first_readings(
     running = running_range(throughput)
     readings = plain_readings(yields, throughput, times, running)
     rows, follows = line_up(readings, step_of(readings))
-    meters = _meters(table, basis, rows)
-    frozen_after = np.array([rows_to_freeze(values, follows) for values in meters])
+    meters = _meters(table, basis)
+    frozen_after = np.array([rows_to_freeze(values[rows], follows) for values in meters])
     return _with_frozen(readings, meters, rows, follows, frozen_after), running, frozen_after
 
-# %% ../../nbs/routes/02_days.ipynb #3bc3875c
+# %% ../../nbs/routes/02_days.ipynb #e64553a3
 def readings_of(table: pd.DataFrame, basis: Basis, times: pd.Index, fitted: RouteModel) -> Readings:
     """The readings of new rows."""
     readings = plain_readings(*to_yields(table, basis), times, fitted.running)
     if fitted.frozen_after is None:
         return readings
     rows, follows = line_up(readings, (fitted.row_model or fitted).step)
-    return _with_frozen(readings, _meters(table, basis, rows), rows, follows, fitted.frozen_after)
+    return _with_frozen(readings, _meters(table, basis), rows, follows, fitted.frozen_after)
