@@ -62,7 +62,7 @@ coverage: .venv/.dev
 
 # All the benchmarks, or BENCH="...". The public data's table needs DATA=folder.
 BENCH ?= kmeans jobs recovery model check ablation larger_than_memory
-bench: .venv/.bench
+bench: .venv/.bench .venv/intelex
 	for name in $(BENCH); do "$(BIN)/python" benchmarks/$$name.py || exit 1; done
 	"$(BIN)/python" benchmarks/public.py $(if $(DATA),"$(DATA)")
 
@@ -73,6 +73,11 @@ ifneq ($(QUARTO),)
 	@command -v micromamba > /dev/null || { echo "Install Quarto (quarto.org) or micromamba."; exit 1; }
 	test -x .quarto-env/bin/quarto || micromamba create -y -q -p "$(CURDIR)/.quarto-env" -c conda-forge quarto=1.9.38
 endif
+
+# scikit-learn-intelex, a peer in the benchmarks, has no build for Python 3.15.
+.venv/intelex:
+	PYENV_VERSION=3.14 python3.14 -m venv $@
+	$@/bin/python -m pip install --quiet scikit-learn-intelex pandas
 
 EXTRAS_dev := [dev,dask]
 EXTRAS_bench := [dask,bench]

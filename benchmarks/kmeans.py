@@ -5,9 +5,12 @@ under its name, and its squared error over ours, under its name and "error". "ti
 fastest peer's time over ours, and "at our error" counts only the peers that reach our error.
 """
 
+import pickle
+import subprocess
 import warnings
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
@@ -16,7 +19,6 @@ import numpy as np
 import pandas as pd
 from measure import milliseconds, save
 from sklearn.cluster import BisectingKMeans, KMeans
-from sklearnex.cluster import KMeans as IntelKMeans
 
 from yield_kmeans import HierarchicalYieldKMeans, YieldKMeans
 
@@ -42,6 +44,7 @@ SHAPES = [
 MOST_ROUNDS = 30
 SAME_ERROR = 1.01  # a peer reaches our squared error if it ends within 1% of it
 BUDGET = 0.2  # seconds for the repeats of one contender
+HERE = Path(__file__).parent
 
 
 def simulate(rows: int, outputs: int, k: int, kind: str) -> tuple[np.ndarray, np.ndarray]:
@@ -77,6 +80,13 @@ def faiss_fit(X: Any, k: int, start: np.ndarray | None = None, **options: int) -
     return SimpleNamespace(cluster_centers_=model.centroids, labels_=model.assign(single)[1])
 
 
+def intelex(X: Any, options: dict[str, Any], predict: bool = False) -> tuple[float, Any]:
+    """The time and the result of scikit-learn-intelex, which runs under a Python of its own."""
+    command = [HERE.parent / ".venv/intelex/bin/python", HERE / "intelex.py"]
+    request = pickle.dumps((X, options, predict, BUDGET))
+    return pickle.loads(subprocess.check_output(command, input=request))
+
+
 def squared_error(X: np.ndarray, model: Any) -> float:
     """The total squared distance from the rows to the centroids that the model gives them."""
     total = 0.0
@@ -98,8 +108,13 @@ class Race:
             self.enter(name, work)
 
     def enter(self, name: str, work: Callable[[], Any]) -> None:
-        self.times[name] = milliseconds(lambda: self.models.update({name: work()}), BUDGET)
-        self.errors[name] = squared_error(self.X, self.models[name])
+        time = milliseconds(lambda: self.models.update({name: work()}), BUDGET)
+        self.record(name, time, self.models[name])
+
+    def record(self, name: str, time: float, model: Any) -> None:
+        self.times[name] = time
+        self.models[name] = model
+        self.errors[name] = squared_error(self.X, model)
 
     def check_agreement(self, share: float) -> None:
         for name, model in self.models.items():
@@ -130,12 +145,12 @@ def from_a_start(X: Any, k: int, start: np.ndarray) -> dict[str, Any]:
         "ours": lambda: YieldKMeans(k, refine=False, **same).fit(X),
         "scikit-learn": lambda: KMeans(k, n_init=1, **same).fit(X),
         "Elkan": lambda: KMeans(k, n_init=1, algorithm="elkan", **same).fit(X),
-        "intelex": lambda: IntelKMeans(k, n_init=1, **same).fit(X),
         "faiss": lambda: faiss_fit(
             X, k, start.astype(np.float32), niter=rounds, max_points_per_centroid=len(X)
         ),
     }
     race = Race(X, contenders)
+    race.record("intelex", *intelex(X, {"n_clusters": k, "n_init": 1} | same))
     race.check_agreement(0.995)
     return race.result("given start") | {"rounds": rounds}
 
@@ -145,10 +160,10 @@ def by_default(X: Any, k: int) -> dict[str, Any]:
     contenders = {
         "ours": lambda: YieldKMeans(k).fit(X),
         "scikit-learn": lambda: KMeans(k, random_state=0).fit(X),
-        "intelex": lambda: IntelKMeans(k, random_state=0).fit(X),
         "faiss": lambda: faiss_fit(X, k),
     }
     race = Race(X, contenders)
+    race.record("intelex", *intelex(X, {"n_clusters": k, "random_state": 0}))
     if np.isnan(race.times_as_fast(SAME_ERROR)):
         race.enter("ten starts", lambda: KMeans(k, n_init=10, random_state=0).fit(X))
     return race.result("default")
@@ -169,9 +184,9 @@ def predicting(X: Any, k: int, start: np.ndarray) -> dict[str, Any]:
     models = {
         "ours": YieldKMeans(k).fit(X[:2000]),
         "scikit-learn": KMeans(k, init=start).fit(X[:2000]),
-        "intelex": IntelKMeans(k, init=start).fit(X[:2000]),
     }
-    centers = models["intelex"].cluster_centers_
+    time, theirs = intelex(X, {"n_clusters": k, "init": start}, predict=True)
+    centers = theirs.cluster_centers_
     models["ours"].cluster_centers_ = models["scikit-learn"].cluster_centers_ = centers
     index = faiss.IndexFlatL2(X.shape[1])
     index.add(centers.astype(np.float32))
@@ -182,6 +197,7 @@ def predicting(X: Any, k: int, start: np.ndarray) -> dict[str, Any]:
         return SimpleNamespace(cluster_centers_=centers, labels_=way(X))
 
     race = Race(X, {name: partial(labelled, way) for name, way in ways.items()})
+    race.record("intelex", time, theirs)
     race.check_agreement(0.999)
     return race.result("predict all")
 

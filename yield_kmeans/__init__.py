@@ -6,21 +6,19 @@
 __all__ = ['simulated_cracker', 'read_history', 'YieldKMeans', 'HierarchicalYieldKMeans', 'find_routes', 'Routes', 'load_routes',
            'fit_yield_model', 'YieldModel', 'load_model', 'write_report']
 
-# %% ../nbs/00_package.ipynb #7e908cc6
-import importlib as _importlib
-import typing as _typing
+# %% ../nbs/00_package.ipynb #db9d8f8d
+lazy from importlib.metadata import version as _version
 
-if _typing.TYPE_CHECKING:
-    from yield_kmeans.examples.simulated import simulated_cracker
-    from yield_kmeans.method.estimators import HierarchicalYieldKMeans, YieldKMeans
-    from yield_kmeans.model.fit import fit_yield_model
-    from yield_kmeans.model.result import YieldModel, load_model
-    from yield_kmeans.read.history import read_history
-    from yield_kmeans.report.files import write_report
-    from yield_kmeans.results.find import find_routes
-    from yield_kmeans.results.routes import Routes, load_routes
+lazy from .examples.simulated import simulated_cracker
+lazy from .method.estimators import HierarchicalYieldKMeans, YieldKMeans
+lazy from .model.fit import fit_yield_model
+lazy from .model.result import YieldModel, load_model
+lazy from .read.history import read_history
+lazy from .report.files import write_report
+lazy from .results.find import find_routes
+lazy from .results.routes import Routes, load_routes
 
-# %% ../nbs/00_package.ipynb #45ce306b
+# %% ../nbs/00_package.ipynb #fa57e710
 _all_ = [
     "simulated_cracker",
     "read_history",
@@ -35,29 +33,12 @@ _all_ = [
     "write_report",
 ]
 
-_HOMES = {
-    "simulated_cracker": "examples.simulated",
-    "read_history": "read.history",
-    "YieldKMeans": "method.estimators",
-    "HierarchicalYieldKMeans": "method.estimators",
-    "find_routes": "results.find",
-    "Routes": "results.routes",
-    "load_routes": "results.routes",
-    "fit_yield_model": "model.fit",
-    "YieldModel": "model.result",
-    "load_model": "model.result",
-    "write_report": "report.files",
-}
 
-
-def __getattr__(name: str) -> _typing.Any:
-    if name == "__version__":
-        return _importlib.import_module("importlib.metadata").version("yield_kmeans")
-    if name not in _HOMES:
+def __getattr__(name: str) -> str:
+    if name != "__version__":
         raise AttributeError(f"module 'yield_kmeans' has no attribute {name!r}")
-    globals()[name] = getattr(_importlib.import_module(f"yield_kmeans.{_HOMES[name]}"), name)
-    return globals()[name]
+    return _version("yield_kmeans")
 
 
 def __dir__() -> list[str]:
-    return sorted([*_HOMES, "__version__", *(name for name in globals() if name.startswith("__"))])
+    return [*_all_, "__version__", *(name for name in globals() if name.startswith("__"))]

@@ -198,7 +198,7 @@ def _proposal(
     said = _said(given, names)
     for role in [role for role in given if like and given[role] is None]:
         said = dict.fromkeys(getattr(like, f"{role}s"), role) | said
-    proposed = zip(names, map(role_of, names, units), strict=True)
+    proposed = zip(names, map(role_of, names, units, strict=True), strict=True)
     roles = np.array([said.get(name, role) for name, role in proposed], object)
     free = np.array([name not in said for name in names])
     unsaid = [role for role in (FEED, OUTPUT) if given[role] is None and not like]

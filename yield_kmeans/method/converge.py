@@ -6,11 +6,11 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['Round', 'is_still', 'Clustering', 'converge', 'variances', 'squared_error', 'members']
+__all__ = ['is_still', 'Clustering', 'converge', 'variances', 'squared_error', 'members']
 
 # %% ../../nbs/method/04_converge.ipynb #56925f80
 from collections.abc import Callable
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -28,8 +28,8 @@ def is_still(before: Array, after: Array, tol: float) -> bool:
         return True
     return tol > 0 and bool(np.linalg.norm(after - before, axis=1).sum() < tol)
 
-# %% ../../nbs/method/04_converge.ipynb #b2575dcf
-Round: TypeAlias = Callable[[Array, Array], ArrayLike]  # (X, centers) -> new centers
+# %% ../../nbs/method/04_converge.ipynb #bc440f45
+type Round = Callable[[Array, Array], ArrayLike]  # (X, centers) -> new centers
 
 
 def _one_round(rows: Rows, centers: Array, own: Round | None) -> Array:

@@ -6,20 +6,20 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['Plan', 'Route', 'BACKTEST', 'UNDETERMINED', 'YieldModel', 'load_model', 'decimals_for', 'backtest_words',
-           'term_ranges']
+__all__ = ['BACKTEST', 'UNDETERMINED', 'YieldModel', 'load_model', 'decimals_for', 'backtest_words', 'term_ranges']
 
-# %% ../../nbs/model/04_result.ipynb #30ac1841
+# %% ../../nbs/model/04_result.ipynb #730e46a6
 import warnings
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias, cast
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+lazy from matplotlib.axes import Axes
 
 from ..common import Array, FilePath, counted, find_name, listing
 from ..history.table import as_table, numbers
@@ -36,12 +36,9 @@ from yield_kmeans.saving import (
     saved_names,
 )
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-# %% ../../nbs/model/04_result.ipynb #737902c0
-Plan: TypeAlias = pd.DataFrame | Mapping[Any, ArrayLike] | ArrayLike | FilePath
-Route: TypeAlias = str | Sequence[str | None] | pd.Series | Mapping[str, float]
+# %% ../../nbs/model/04_result.ipynb #2670db0d
+type Plan = pd.DataFrame | Mapping[Any, ArrayLike] | ArrayLike | FilePath
+type Route = str | Sequence[str | None] | pd.Series | Mapping[str, float]
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -373,7 +373,7 @@ def timed_bodies(body: Body, reading: Reading) -> list[Body]:
     outline = _outline(body)
     if reading.given.get("time") != "none" and (pairs := _pairs(body, outline)):
         starts = [body.cells.columns.get_loc(name) for name in list(pairs)[::2]]
-        spans = map(slice, starts, [*starts[1:], None])
+        spans = map(slice, starts, [*starts[1:], None], strict=True)
         parts = [replace(body, cells=body.cells.iloc[:, span], width=0) for span in spans]
         dated = [name for name, kind in pairs.items() if kind == "d"]
         reading.notes.append("Each reading has its own times, and was matched by them.")

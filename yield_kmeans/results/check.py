@@ -9,15 +9,16 @@ from __future__ import annotations
 __all__ = ['UNJUDGED', 'TOO_SMALL', 'TOO_SHORT', 'NEWS', 'Days', 'days_in', 'expected_offsets', 'Finding', 'short_file_note',
            'Check', 'check']
 
-# %% ../../nbs/results/03_check.ipynb #5d5c51de
+# %% ../../nbs/results/03_check.ipynb #11b55a8a
 import json
 from dataclasses import dataclass, replace
 from numbers import Real
 from statistics import mode
-from typing import TYPE_CHECKING, Any, NamedTuple, get_type_hints
+from typing import Any, NamedTuple, get_type_hints
 
 import numpy as np
 import pandas as pd
+lazy from matplotlib.axes import Axes
 
 from ..common import Array, FilePath, Option, Question, counted, when
 from ..history.table import numbers, time_order, times_of
@@ -41,12 +42,8 @@ from ..routes.meters import has_balance
 from ..routes.model import RouteModel
 from ..routes.scatter import LEAST_CHANGE, measure
 from ..routes.verdicts import QUARTER, Trouble, Verdicts
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-    from yield_kmeans.model.result import YieldModel
-    from yield_kmeans.results.routes import Routes
+lazy from ..model.result import YieldModel, load_model
+lazy from .routes import Routes
 
 # %% ../../nbs/results/03_check.ipynb #03a918fe
 def _clock(times: pd.Index, fitted: RouteModel) -> pd.DatetimeIndex:
@@ -105,10 +102,8 @@ def days_in(routes: Routes, rows: Labelled) -> Days:
     verdicts = Verdicts(*(part[kept] for part in verdicts))
     return Days(first_rows[kept], yields[kept], verdicts, route[kept], (yields - centers)[kept])
 
-# %% ../../nbs/results/03_check.ipynb #28c79a64
+# %% ../../nbs/results/03_check.ipynb #7923a39b
 def _fitting(model: YieldModel | FilePath, routes: Routes) -> YieldModel:
-    from yield_kmeans.model.result import YieldModel, load_model
-
     model = model if isinstance(model, YieldModel) else load_model(model)
     same = set(routes.names) <= set(model.names) and set(model.outputs) <= set(routes.basis.outputs)
     if not same or routes.basis.feeds not in ([], model.feeds):
@@ -183,7 +178,7 @@ def _described(alert: Alert, explained: bool, routes: Routes) -> tuple[str, Any,
     by_balance = has_balance(routes.fitted) and alert.trouble != Trouble.METER_DEAD
     return "meter", column, total if by_balance else size, reason
 
-# %% ../../nbs/results/03_check.ipynb #7a4ab001
+# %% ../../nbs/results/03_check.ipynb #a118699e
 def _findings(routes: Routes, days: Days, expected: Array, rows: int) -> list[list[Finding]]:
     """The alerts in some `days` of a file with so many `rows`, and the explained moves."""
     fitted = routes.fitted
@@ -191,7 +186,8 @@ def _findings(routes: Routes, days: Days, expected: Array, rows: int) -> list[li
     for alert in alerts_in(days.offsets, days.verdicts, expected, fitted):
         explained = is_explained(alert, days.offsets, expected, fitted)
         kind, column, size, reason = _described(alert, explained, routes)
-        since, until = days.first_rows[[alert.start, alert.end - 1]]
+        since = int(days.first_rows[alert.start])
+        until = int(days.first_rows[alert.end - 1])
         live = alert.end == len(days.route) and rows - until <= NEARBY * fitted.rows_a_day
         found[explained].append(Finding(since, until, column, 100 * size, reason, live, kind))
     return found
@@ -209,7 +205,7 @@ def _unseen(rows: Labelled, fitted: RouteModel) -> list[Finding]:
             found.append(Finding(start, end - 1, column, np.nan, text, live, name))
     return found
 
-# %% ../../nbs/results/03_check.ipynb #59bc5c26
+# %% ../../nbs/results/03_check.ipynb #b1fd2705
 TOO_SMALL = (
     "wrong unit: the yields are a running unit's, but the amounts are far below the history's"
 )
@@ -217,7 +213,7 @@ TOO_SMALL = (
 
 def _too_small(rows: Labelled, fitted: RouteModel) -> list[Finding]:
     screen = fitted.row_model or fitted
-    first = np.flatnonzero(rows.readings.usable).max(initial=-1) + 1
+    first = int(np.flatnonzero(rows.readings.usable).max(initial=-1)) + 1
     throughput = rows.readings.throughput[first:]
     nearest = measure(rows.readings.yields[first:], screen).squared.min(axis=1)
     fits = (throughput > 0) & (throughput < fitted.running[0])

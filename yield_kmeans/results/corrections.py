@@ -9,9 +9,9 @@ from __future__ import annotations
 __all__ = ['SECOND', 'PERIOD', 'CORRECTIONS', 'FEW', 'with_history', 'renamed', 'flattened', 'read_corrections', 'corrected',
            'correct']
 
-# %% ../../nbs/results/04_corrections.ipynb #8a0b5159
+# %% ../../nbs/results/04_corrections.ipynb #07713bbc
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -36,9 +36,7 @@ from ..routes.fitting import refit
 from ..routes.hours import judge_table
 from ..routes.model import RouteModel
 from ..routes.verdicts import Trouble, Verdicts
-
-if TYPE_CHECKING:
-    from yield_kmeans.results.routes import Routes
+lazy from .routes import Routes
 
 # %% ../../nbs/results/04_corrections.ipynb #15fe7399
 def _median_conditions(routes: Routes, history: Labelled) -> Array:
@@ -114,9 +112,9 @@ def renamed(routes: Routes, names: list[str]) -> Routes:
     )
     return with_history(new, new.kept._replace(labels=label[new.kept.labels])) if new.kept else new
 
-# %% ../../nbs/results/04_corrections.ipynb #d6f66452
+# %% ../../nbs/results/04_corrections.ipynb #e2177f44
 SECOND = pd.Timedelta(seconds=1)
-PERIOD = {"start": "M8[us]", "end": "M8[us]", "route": "string"}
+PERIOD: dict[str, str] = {"start": "M8[us]", "end": "M8[us]", "route": "string"}
 
 
 def _tick(moments: pd.Series) -> pd.Series:

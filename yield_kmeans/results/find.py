@@ -9,7 +9,7 @@ from __future__ import annotations
 __all__ = ['SLIGHT', 'CONSISTENT', 'SHORT', 'unused', 'name_routes', 'pairs_of', 'disagreements', 'noun_for', 'routes_in',
            'find_routes']
 
-# %% ../../nbs/results/08_find.ipynb #eea67477
+# %% ../../nbs/results/08_find.ipynb #e845a620
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -17,6 +17,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist
+lazy from scipy.optimize import linear_sum_assignment
 
 from yield_kmeans.common import (
     Array,
@@ -67,11 +68,9 @@ def name_routes(centers: Array, outputs: Sequence[Any]) -> list[str]:
         names[route] = unused(name, list(names.values()))
     return [names[route] for route in range(len(centers))]
 
-# %% ../../nbs/results/08_find.ipynb #1da89c4f
+# %% ../../nbs/results/08_find.ipynb #4e723c89
 def pairs_of(new: Array, earlier: Array) -> dict[int, int]:
     """For each of the `new` centres that has one, the number of the `earlier` centre that it is."""
-    from scipy.optimize import linear_sum_assignment  # slow to import
-
     distances = cdist(new, earlier)
     apart = cdist(earlier, earlier)
     reach = 0.75 * np.where(apart > 0, apart, np.inf).min(axis=1, initial=np.inf)

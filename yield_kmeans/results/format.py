@@ -8,8 +8,8 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['NULL', 'LARGEST', 'EVIDENCE', 'METHODS', 'RENAMED', 'ALONE', 'fields_of', 'parts_of']
 
-# %% ../../nbs/results/06_format.ipynb #e3578270
-from typing import TYPE_CHECKING, Any
+# %% ../../nbs/results/06_format.ipynb #b8c6c95e
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -21,9 +21,7 @@ from .predict import typed_table
 from .thresholds import THRESHOLD
 from ..routes.model import RouteModel
 from ..saving import saved_array, saved_names
-
-if TYPE_CHECKING:
-    from yield_kmeans.results.routes import Routes
+lazy from .routes import Routes
 
 # %% ../../nbs/results/06_format.ipynb #0596e0d8
 def _model_fields(fitted: RouteModel) -> dict[str, Any]:

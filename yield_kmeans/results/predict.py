@@ -6,17 +6,18 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['WORDING', 'SET_ASIDE', 'LABEL', 'Data', 'NewDays', 'Kind', 'Reason', 'reason_for', 'reasons_in', 'is_sound',
-           'overruled', 'Labelled', 'read_days', 'labelled', 'distances', 'words', 'assignments_of', 'typed_table',
-           'label_lazily']
+__all__ = ['WORDING', 'SET_ASIDE', 'LABEL', 'Kind', 'Reason', 'reason_for', 'reasons_in', 'is_sound', 'overruled', 'Labelled',
+           'read_days', 'labelled', 'distances', 'words', 'assignments_of', 'typed_table', 'label_lazily']
 
-# %% ../../nbs/results/01_predict.ipynb #30303f0c
+# %% ../../nbs/results/01_predict.ipynb #031ae2ae
 from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum, auto
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+lazy from dask import compute, delayed
+lazy from dask.dataframe import from_delayed
 
 from ..common import Array, FilePath
 from ..engine.compile import compiled
@@ -28,9 +29,7 @@ from ..routes.days import LONGEST_GAP, Readings, readings_of
 from ..routes.hours import MARGIN, hand_down, judge_days, screen_rows
 from ..routes.model import RouteModel
 from ..routes.verdicts import Trouble, Verdicts
-
-if TYPE_CHECKING:
-    from yield_kmeans.results.routes import Routes
+lazy from .routes import Routes
 
 # %% ../../nbs/results/01_predict.ipynb #a96581ca
 class Kind(StrEnum):
@@ -229,9 +228,9 @@ class Labelled(NamedTuple):
         rows: Array = np.array([*(r.kind in kinds for r in self.reasons), False])[self.codes]
         return rows
 
-# %% ../../nbs/results/01_predict.ipynb #692e76e2
-Data: TypeAlias = FilePath | Sequence[FilePath] | pd.DataFrame | Array
-NewDays: TypeAlias = Data | pd.Series | Mapping[Any, Any]  # or one day alone
+# %% ../../nbs/results/01_predict.ipynb #f473d526
+type Data = FilePath | Sequence[FilePath] | pd.DataFrame | Array
+type NewDays = Data | pd.Series | Mapping[Any, Any]  # or one day alone
 
 
 def read_days(routes: Routes, data: NewDays) -> tuple[pd.DataFrame, Readings]:
@@ -290,7 +289,7 @@ def typed_table(rows: Iterable[Any], types: dict[str, Any]) -> pd.DataFrame:
     """A table of `rows`, with columns of these names and types."""
     return pd.DataFrame(list(rows), columns=list(types), dtype=object).astype(types)
 
-# %% ../../nbs/results/01_predict.ipynb #2725146f
+# %% ../../nbs/results/01_predict.ipynb #4238b7b4
 def _span(routes: Routes, part: pd.DataFrame) -> tuple[float, float]:
     seconds = read_days(routes, part)[1].seconds
     dated = pd.Series([] if seconds is None else seconds, dtype=np.float64)
@@ -298,8 +297,6 @@ def _span(routes: Routes, part: pd.DataFrame) -> tuple[float, float]:
 
 
 def _spans(routes: Routes, data: Any, parts: list[Any]) -> list[tuple[float, float]]:
-    from dask import compute, delayed
-
     if data.known_divisions and isinstance(data._meta.index, pd.DatetimeIndex):
         edges = [edge.tz_localize(None).timestamp() for edge in data.divisions]
         return list(zip(edges, edges[1:], strict=False))
@@ -314,10 +311,8 @@ def _within(routes: Routes, part: pd.DataFrame, first: float, last: float) -> pd
 def _among(routes: Routes, part: pd.DataFrame, neighbours: list[pd.DataFrame]) -> pd.DataFrame:
     return routes.predict(pd.concat([part, *neighbours])).iloc[: len(part)]
 
-# %% ../../nbs/results/01_predict.ipynb #23e9a60b
+# %% ../../nbs/results/01_predict.ipynb #0032e8ea
 def _with_neighbours(routes: Routes, data: Any, parts: list[Any], step: float) -> list[Any]:
-    from dask import delayed
-
     shared = delayed(routes, traverse=False)
     reach = MARGIN * LONGEST_GAP * step
     starts, ends = np.array(_spans(routes, data, parts)).T
@@ -328,7 +323,7 @@ def _with_neighbours(routes: Routes, data: Any, parts: list[Any], step: float) -
         tasks.append(delayed(_among)(shared, parts[own], neighbours))
     return tasks
 
-# %% ../../nbs/results/01_predict.ipynb #a0db3f96
+# %% ../../nbs/results/01_predict.ipynb #de19a1a4
 def _sums(routes: Routes, part: pd.DataFrame) -> pd.DataFrame:
     return screen_rows(read_days(routes, part)[1], routes.fitted)[1]
 
@@ -341,18 +336,14 @@ def _by_day(routes: Routes, part: pd.DataFrame, days: pd.DataFrame) -> pd.DataFr
 
 
 def _through_days(routes: Routes, parts: list[Any]) -> list[Any]:
-    from dask import delayed
-
     shared = delayed(routes, traverse=False)
     sums = delayed(pd.concat)([delayed(_sums)(shared, part) for part in parts])
     days = delayed(judge_days)(sums, shared.fitted)
     return [delayed(_by_day)(shared, part, days) for part in parts]
 
-# %% ../../nbs/results/01_predict.ipynb #5a15fd32
+# %% ../../nbs/results/01_predict.ipynb #8a670bf5
 def label_lazily(routes: Routes, data: Any) -> Any:
     """The assignments for a Dask DataFrame, as another."""
-    from dask.dataframe import from_delayed
-
     if not hasattr(data, "map_partitions"):
         raise ValueError("Columns are matched by name, so give a Dask DataFrame, not an array.")
     meta = routes.predict(data._meta)

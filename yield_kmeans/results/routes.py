@@ -8,15 +8,17 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['SHOWN', 'Routes', 'load_routes', 'as_routes', 'check_route', 'accounts_of']
 
-# %% ../../nbs/results/07_routes.ipynb #12f9235d
+# %% ../../nbs/results/07_routes.ipynb #234f2b38
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy import dask.dataframe as dd
+lazy from matplotlib.axes import Axes
 
 from yield_kmeans.common import (
     Array,
@@ -60,12 +62,7 @@ from ..routes.days import DAY, LONGEST_GAP, WEEK, Runs, runs_of, step_of
 from ..routes.hours import judge_table
 from ..routes.model import RouteModel
 from ..saving import check_not_input, load_document, save_document
-
-if TYPE_CHECKING:
-    import dask.dataframe as dd
-    from matplotlib.axes import Axes
-
-    from yield_kmeans import YieldModel
+lazy from .. import YieldModel
 
 # %% ../../nbs/results/07_routes.ipynb #c58a7036
 @dataclass(frozen=True, eq=False, repr=False)
@@ -555,7 +552,7 @@ def _periods(times: pd.DatetimeIndex, period: str) -> pd.Index:
     order = dated[times[dated].argsort(kind="stable")]
     try:
         sizes = pd.Series(0, times[order]).resample(period).size()
-    except (ValueError, TypeError, AttributeError):
+    except ValueError, TypeError, AttributeError:
         raise ValueError(f'{period!r} is not a period. Try "MS", "QS", "YS" or "W".') from None
     which = np.full(len(times), -1)
     which[order] = np.repeat(np.arange(len(sizes)), sizes)
