@@ -77,7 +77,7 @@ endif
 # scikit-learn-intelex, a peer in the benchmarks, has no build for Python 3.15.
 .venv/intelex:
 	PYENV_VERSION=3.14 python3.14 -m venv $@
-	$@/bin/python -m pip install --quiet scikit-learn-intelex pandas
+	$@/bin/python -m pip install --quiet scikit-learn-intelex pandas pyarrow
 
 EXTRAS_dev := [dev,dask]
 EXTRAS_bench := [dask,bench]
