@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['knock_out', 'break_tie', 'row_hashes', 'lowest_hashes', 'draw_sample', 'TooFewRows', 'too_few']
 
-# %% ../../nbs/engine/06_picks.ipynb #f6ed7286
+# %% ../../nbs/engine/06_picks.ipynb #1db8f67e
 from collections.abc import Callable
 from typing import Any
 
@@ -14,7 +14,7 @@ import numpy as np
 from ..common import Array, counted
 from .blocks import Block, Rows, block_of
 from .compile import compiled
-from .tiles import TILE, Cells, load_tile
+from .tiles import TILE, Cells, load_tile, new_tile
 
 # %% ../../nbs/engine/06_picks.ipynb #04995f58
 def knock_out(rows: Rows, choose: Callable[..., Array], *args: Any) -> Array:
@@ -31,14 +31,14 @@ def break_tie(days: Array, order: Array) -> Array:
         days = days[days[:, output] == days[:, output].max()]
     return days[:1]
 
-# %% ../../nbs/engine/06_picks.ipynb #c979c421
+# %% ../../nbs/engine/06_picks.ipynb #9d4034ab
 _STIR = np.uint64(0x9E3779B97F4A7C15)
 _STIR_AGAIN = np.uint64(0xD1342543DE82EF95)
 
 
 @compiled
 def _scramble(cells: Cells, drawn: Array) -> None:
-    tile = np.empty((cells.outputs, TILE))
+    tile = new_tile(cells.outputs)
     for first in range(0, cells.size, TILE):
         count = load_tile(cells, first, tile)
         own = drawn[first : first + count]

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['exact_ranks', 'Bins', 'winners']
 
-# %% ../../nbs/engine/05_ranks.ipynb #9abfda83
+# %% ../../nbs/engine/05_ranks.ipynb #4dfa5ff4
 from collections.abc import Callable
 from functools import partial, reduce
 from typing import NamedTuple
@@ -15,12 +15,12 @@ import numpy as np
 from ..common import Array
 from .blocks import Block, Rows, block_of
 from .compile import compiled, helper
-from .tiles import TILE, Cells, load_tile
+from .tiles import TILE, Cells, load_tile, new_tile
 
-# %% ../../nbs/engine/05_ranks.ipynb #fc614216
+# %% ../../nbs/engine/05_ranks.ipynb #9b8c1754
 @compiled
 def _compare(cells: Cells, chosen: Array, below: Array) -> None:
-    tile = np.empty((cells.outputs, TILE))
+    tile = new_tile(cells.outputs)
     for first in range(0, cells.size, TILE):
         days = load_tile(cells, first, tile)
         for row, output in np.ndindex(chosen.shape):
@@ -90,10 +90,10 @@ def _find_bins(tile: Array, days: int, bins: Bins, found: Array) -> None:
             position = position if position > 0 else 0.0  # even if it is NaN
             found[output, day] = np.int32(position if position < last else last)
 
-# %% ../../nbs/engine/05_ranks.ipynb #188082a0
+# %% ../../nbs/engine/05_ranks.ipynb #a5dcbeda
 @compiled
 def _count(cells: Cells, bins: Bins, histogram: Array) -> None:
-    tile = np.empty((cells.outputs, TILE))
+    tile = new_tile(cells.outputs)
     found = np.empty((cells.outputs, TILE), np.uint32)
     for first in range(0, cells.size, TILE):
         days = load_tile(cells, first, tile)
@@ -139,10 +139,10 @@ def _note_score(leaders: Array, turn: int, worst: float) -> None:
             leaders[turn, place] = worst
             worst = displaced
 
-# %% ../../nbs/engine/05_ranks.ipynb #7e6b6305
+# %% ../../nbs/engine/05_ranks.ipynb #ed6509fc
 @compiled
 def _could_win(cells: Cells, bins: Bins, ranked: Array, leaders: Array, hopeful: Array) -> None:
-    tile = np.empty((cells.outputs, TILE))
+    tile = new_tile(cells.outputs)
     found = np.empty((cells.outputs, TILE), np.uint32)
     for first in range(0, cells.size, TILE):
         days = load_tile(cells, first, tile)
@@ -172,14 +172,14 @@ def _shortlist(block: Block, bins: Bins, ranked: Array, turns: int, page: slice)
         block = block.where(hopeful)
     return block.take(np.arange(block.size)[page])
 
-# %% ../../nbs/engine/05_ranks.ipynb #3d5b13be
+# %% ../../nbs/engine/05_ranks.ipynb #cf106d41
 _PAGE = 2**19  # rows
 
 
 def winners(rows: Rows, ranked: Array, turns: int, choose: Callable[[Array], Array]) -> Array:
     """What `choose(days)` would give for all the days, found from those that could win."""
     if rows.size <= _FEW:
-        return choose(np.concatenate(rows.map(lambda block: block.take(np.arange(block.size)))))
+        return choose(rows.fetch())
     shortlist = partial(_shortlist, bins=_bound_ranks(rows), ranked=ranked, turns=turns)
     share = _PAGE // len(rows.blocks) + 1
     best = np.empty((0, rows.outputs))

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['reassign']
 
-# %% ../../nbs/engine/07_skipping.ipynb #ba2cabab
+# %% ../../nbs/engine/07_skipping.ipynb #e0fbf9ea
 from typing import cast
 
 import numpy as np
@@ -13,7 +13,16 @@ import numpy as np
 from ..common import Array
 from .blocks import Block
 from .compile import compiled, helper
-from .tiles import TILE, Cells, check_values, gather, load_tile, start_of
+from yield_kmeans.engine.tiles import (
+    TILE,
+    Cells,
+    check_values,
+    gather,
+    load_tile,
+    marked_days,
+    new_tile,
+    start_of,
+)
 from ..method.assign import find_nearest, new_nearest, squared_distances
 
 # %% ../../nbs/engine/07_skipping.ipynb #75f1dadc
@@ -41,46 +50,48 @@ def _due_at(now: float, best: float, second: float) -> float:
     due: float = (now + margin) * (1 - _SLACK)
     return min(due, 1e38)
 
-# %% ../../nbs/engine/07_skipping.ipynb #0bb49d18
+# %% ../../nbs/engine/07_skipping.ipynb #369eac46
 @helper
-def _load_due(cells: Cells, first: int, due: Array, now: float, days: Array, tile: Array) -> int:
-    """Load due days from `first` on, and return their number. `days[0]` says which they are."""
-    count = 0
-    for day in range(np.uint64(first), np.uint64(cells.size)):
-        days[0, np.uint64(count)] = day  # overwritten by the next, unless it is due
-        count += due[day] <= now
-        if count == TILE:
-            break
-    if count == TILE and days[0, -1] - days[0, 0] < TILE:
-        return load_tile(cells, days[0, 0], tile)
-    for day in range(count):
-        days[1, day] = start_of(cells, days[0, day])
+def _load_days(cells: Cells, days: Array, starts: Array, tile: Array) -> None:
+    """Fill the tile with some `days`. `starts` is room for where they start."""
+    if len(days) == TILE and days[-1] - days[0] < TILE:
+        load_tile(cells, days[0], tile)
+        return
+    for day in range(len(days)):
+        starts[day] = start_of(cells, days[day])
     for output in range(cells.outputs):
-        gather(cells, output, days[1], count, tile[output])
-    check_values(cells, tile, count)
-    return count
+        gather(cells, output, starts, len(days), tile[output])
+    check_values(cells, tile, len(days))
 
-# %% ../../nbs/engine/07_skipping.ipynb #13c0e768
+# %% ../../nbs/engine/07_skipping.ipynb #495fe6c5
+_SEARCHED = 4096  # days at a time: enough to fill a tile when only a few in a hundred are due
+
+
 @compiled
 def _label_due_days(
     cells: Cells, centers: Array, before: Array, clock: float, labels: Array, due: Array
 ) -> float:
     """Bring `labels` and `due` up to date, and return the new time."""
     check_values(cells, centers, cells.outputs)
-    tile = np.empty((cells.outputs, TILE))
+    tile = new_tile(cells.outputs)
     nearest = new_nearest()
-    days = np.empty((2, TILE), np.int64)
+    marks = np.empty(_SEARCHED, np.bool_)
+    listed = np.empty(_SEARCHED + TILE, np.int64)
     now = (clock + _two_largest_moves(before, centers, tile, nearest.trial)) * (1 + 1e-12)
-    first = 0
-    while first < cells.size:
-        count = _load_due(cells, first, due, now, days, tile)
-        find_nearest(tile, count, centers, nearest)
-        for day in range(count):
-            nearest.trial[day] = _due_at(now, nearest.best[day], nearest.second[day])
-        for day in range(count):
-            labels[np.uint64(days[0, day])] = nearest.label[day]
-            due[np.uint64(days[0, day])] = nearest.trial[day]
-        first = days[0, -1] + 1 if count == TILE else cells.size
+    for first in range(0, cells.size, _SEARCHED):
+        last = min(first + _SEARCHED, cells.size)
+        for day in range(last - first):
+            marks[day] = due[np.uint64(first + day)] <= now
+        count = marked_days(marks, first, last, listed)
+        for place in range(0, count, TILE):
+            days = listed[place : min(place + TILE, count)]
+            _load_days(cells, days, listed[_SEARCHED:], tile)
+            find_nearest(tile, len(days), centers, nearest)
+            for day in range(len(days)):
+                nearest.trial[day] = _due_at(now, nearest.best[day], nearest.second[day])
+            for day in range(len(days)):
+                labels[np.uint64(days[day])] = nearest.label[day]
+                due[np.uint64(days[day])] = nearest.trial[day]
     return now
 
 # %% ../../nbs/engine/07_skipping.ipynb #7652e19a

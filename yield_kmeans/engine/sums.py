@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Accumulator', 'exact_means', 'sum_by_label', 'squares_by_label']
 
-# %% ../../nbs/engine/04_sums.ipynb #7e186a34
+# %% ../../nbs/engine/04_sums.ipynb #4a6c2bd0
 import math
 from collections.abc import Sequence
 from functools import reduce
@@ -16,7 +16,7 @@ import numpy as np
 from ..common import Array
 from .blocks import Block
 from .compile import compiled, helper
-from .tiles import LARGEST, TILE, Cells, gather, start_of
+from .tiles import LARGEST, Cells, gather, marked_days, start_of
 
 # %% ../../nbs/engine/04_sums.ipynb #39f96ca3
 _BITS = 26
@@ -149,21 +149,13 @@ def _add_rows(cells: Cells, starts: Array, sign: int, about: Array, digits: Arra
             line[day] = gap * gap
         cells.alarm[0] |= not _add_line(line, sign, digits[output])
 
-# %% ../../nbs/engine/04_sums.ipynb #703cc807
-@helper
-def _any_moved(labels: Array, entered: Array, first: int, last: int) -> bool:
-    differences = 0
-    for day in range(np.uint64(first), np.uint64(last)):
-        differences |= labels[day] ^ entered[day]
-    return differences != 0
-
 # %% ../../nbs/engine/04_sums.ipynb #abf9f7af
 @helper
 def _queue_up(queues: Array, waiting: Array, queue: int, start: int) -> None:
     queues[np.uint64(queue), np.uint64(waiting[np.uint64(queue)])] = start
     waiting[np.uint64(queue)] += 1
 
-# %% ../../nbs/engine/04_sums.ipynb #9e6b89bc
+# %% ../../nbs/engine/04_sums.ipynb #eee124cd
 _QUEUE = 256  # rows
 
 
@@ -173,19 +165,21 @@ def _enter(
 ) -> None:
     """Move each row from the group in `entered` to the group in `labels`."""
     groups = len(counts)
-    queues = np.empty((2 * groups, _QUEUE + TILE), np.int64)
+    queues = np.empty((2 * groups, 3 * _QUEUE), np.int64)
     waiting = np.zeros(2 * groups, np.int64)
-    for first in range(0, cells.size, TILE):
-        last = min(first + TILE, cells.size)
-        if last < cells.size and not _any_moved(labels, entered, first, last):
-            continue
-        for day in range(np.uint64(first), np.uint64(last)):
-            if entered[day] != labels[day]:
-                start = start_of(cells, day)
-                _queue_up(queues, waiting, np.int64(labels[day]), start)
-                if entered[day] >= 0:
-                    _queue_up(queues, waiting, groups + entered[day], start)
-                entered[day] = labels[day]
+    marks = np.empty(2 * _QUEUE, np.bool_)
+    moved = np.empty(len(marks) + 1, np.int64)
+    for first in range(0, cells.size, len(marks)):
+        last = min(first + len(marks), cells.size)
+        for day in range(last - first):
+            marks[day] = entered[np.uint64(first + day)] != labels[np.uint64(first + day)]
+        for place in range(marked_days(marks, first, last, moved)):
+            row: Any = np.uint64(moved[place])
+            start = start_of(cells, row)
+            _queue_up(queues, waiting, np.int64(labels[row]), start)
+            if entered[row] >= 0:
+                _queue_up(queues, waiting, groups + entered[row], start)
+            entered[row] = labels[row]
         for queue in range(2 * groups):
             if waiting[queue] >= (_QUEUE if last < cells.size else 1):
                 group = queue % groups

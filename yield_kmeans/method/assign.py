@@ -8,9 +8,9 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['squared_distances', 'Nearest', 'new_nearest', 'find_nearest', 'assign', 'squared_to_nearest', 'farthest']
 
-# %% ../../nbs/method/02_assign.ipynb #fde65c14
+# %% ../../nbs/method/02_assign.ipynb #3eede7a4
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,20 +19,29 @@ from ..common import Array
 from ..engine.blocks import Block, Days, Rows, as_centers, as_rows
 from ..engine.compile import compiled, helper
 from ..engine.picks import break_tie, knock_out
-from ..engine.tiles import TILE, Cells, check_values, load_tile
+from ..engine.tiles import TILE, Cells, check_values, load_tile, new_tile
 
-# %% ../../nbs/method/02_assign.ipynb #ae22ad99
+# %% ../../nbs/method/02_assign.ipynb #715c82d1
+@helper
+def _add_gaps(yields: Array, days: int, center: Array, outputs: Any, squared: Array) -> None:
+    for day in range(days):
+        total = squared[day] if outputs[0] > 0 else 0.0
+        for output in outputs:
+            gap = yields[np.uint64(output), day] - center[np.uint64(output)]
+            total += gap * gap
+        squared[day] = total
+
+# %% ../../nbs/method/02_assign.ipynb #11b8819d
 @helper
 def squared_distances(yields: Array, days: int, center: Array, squared: Array) -> None:
     """Fill `squared` with each day's squared distance to `center`. `yields` is outputs x days."""
-    for output in range(len(center)):
-        typical = center[output]
-        for day in range(days):
-            gap = yields[output, day] - typical
-            so_far = squared[day] if output > 0 else 0.0
-            squared[day] = so_far + gap * gap
+    in_fours = len(center) // 4 * 4
+    for j in range(0, in_fours, 4):
+        _add_gaps(yields, days, center, (j, j + 1, j + 2, j + 3), squared)
+    for j in range(in_fours, len(center)):
+        _add_gaps(yields, days, center, (j,), squared)
 
-# %% ../../nbs/method/02_assign.ipynb #9875b898
+# %% ../../nbs/method/02_assign.ipynb #88c63689
 class Nearest(NamedTuple):
     """Notes on each day. Distances are squared."""
 
@@ -44,7 +53,8 @@ class Nearest(NamedTuple):
 
 @helper
 def new_nearest() -> Nearest:
-    return Nearest(np.empty(TILE, np.int64), np.empty(TILE), np.empty(TILE), np.empty(TILE))
+    notes = new_tile(4)
+    return Nearest(notes[0].view(np.int64), notes[1], notes[2], notes[3])
 
 # %% ../../nbs/method/02_assign.ipynb #9d9ce7d8
 @helper
@@ -61,11 +71,11 @@ def find_nearest(yields: Array, days: int, centers: Array, nearest: Nearest) -> 
             nearest.second[day] = min(nearest.second[day], max(trial, best))
             nearest.best[day] = min(trial, best)
 
-# %% ../../nbs/method/02_assign.ipynb #d587d2b7
+# %% ../../nbs/method/02_assign.ipynb #75c4d875
 @compiled
 def _label_days(cells: Cells, centers: Array, labels: Array, squared: Array) -> None:
     check_values(cells, centers, cells.outputs)
-    yields = np.empty((cells.outputs, TILE))
+    yields = new_tile(cells.outputs)
     nearest = new_nearest()
     for first in range(0, cells.size, TILE):
         days = load_tile(cells, first, yields)

@@ -8,18 +8,18 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['Hierarchy', 'split_levels']
 
-# %% ../../nbs/method/05_hierarchical.ipynb #94834c07
+# %% ../../nbs/method/05_hierarchical.ipynb #2dd710d7
 from typing import NamedTuple
 
 import numpy as np
 
 from ..common import Array, check_count
-from ..engine.blocks import Days, Rows, as_rows
+from ..engine.blocks import Days, Rows, as_rows, compacted
 from ..engine.picks import TooFewRows
 from .converge import Clustering, converge, members
 from .init import importance_order, importance_seeds
 
-# %% ../../nbs/method/05_hierarchical.ipynb #c9503628
+# %% ../../nbs/method/05_hierarchical.ipynb #7094f269
 def _splits(rows: Rows, k: int, max_iter: int, tol: float) -> list[Clustering]:
     importance_order(rows)  # once, on all rows; what remains inherits it
     splits: list[Clustering] = []
@@ -27,7 +27,7 @@ def _splits(rows: Rows, k: int, max_iter: int, tol: float) -> list[Clustering]:
         if splits:
             remaining = members(rows, splits[-1].centers, 1)
             rows.forget()
-            rows = remaining
+            rows = compacted(remaining)
         try:
             seeds = importance_seeds(rows, 2, skip=level % rows.outputs)
         except TooFewRows:

@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['walk_levels']
 
-# %% ../../nbs/method/06_predict.ipynb #96504733
+# %% ../../nbs/method/06_predict.ipynb #5c9d9707
 from collections.abc import Sequence
 
 import numpy as np
@@ -17,16 +17,16 @@ from numpy.typing import ArrayLike
 from ..common import Array
 from ..engine.blocks import Block, Days, as_rows
 from ..engine.compile import compiled
-from ..engine.tiles import TILE, Cells, check_values, load_tile
+from ..engine.tiles import TILE, Cells, check_values, load_tile, new_tile
 from .assign import assign, squared_distances
 
-# %% ../../nbs/method/06_predict.ipynb #5d48b506
+# %% ../../nbs/method/06_predict.ipynb #7d92ef55
 @compiled
 def _walk(cells: Cells, pairs: Array, labels: Array) -> None:
     check_values(cells, pairs, cells.outputs)
-    yields = np.empty((cells.outputs, TILE))
-    to_first = np.empty(TILE)
-    to_second = np.empty(TILE)
+    yields = new_tile(cells.outputs)
+    to_first = new_tile(1)[0]
+    to_second = new_tile(1)[0]
     for first in range(0, cells.size, TILE):
         days = load_tile(cells, first, yields)
         reached = labels[first : first + days]
