@@ -43,7 +43,7 @@ def lies_apart(X: Any) -> bool:
     whole = all(column.flags.forc and column.flags.aligned for column in columns)
     return whole and not np.may_share_memory(X.iloc[:2].to_numpy(), columns[0])
 
-# %% ../../nbs/engine/03_blocks.ipynb #8b514822
+# %% ../../nbs/engine/03_blocks.ipynb #fc108797
 @dataclass(slots=True)
 class Block:
     """Some rows of a table."""
@@ -71,8 +71,7 @@ class Block:
         rows = self.cells.subset[days] if len(self.cells.subset) else days
         by_position = getattr(self.X, "iloc", self.X)
         chosen = np.asarray(by_position[rows + np.int64(self.cells.first)])
-        values: Array = np.add(chosen, 0.0, dtype=np.float64, order="C")
-        return values
+        return np.add(chosen, 0.0, dtype=np.float64, order="C")
 
     def where(self, keep: Array) -> Block:
         """The block of the rows where `keep` is true."""

@@ -30,7 +30,7 @@ def _compare(cells: Cells, chosen: Array, below: Array) -> None:
                 smaller += tile[output, day] < value
             below[row, output] += smaller
 
-# %% ../../nbs/engine/05_ranks.ipynb #b6e9a07a
+# %% ../../nbs/engine/05_ranks.ipynb #b82764b7
 _FEW = 256  # rows: comparing more than these with every cell takes longer than sorting
 _PIECE = 8192  # rows sorted at a time
 
@@ -51,8 +51,7 @@ def _count_below(block: Block, chosen: Array) -> Array:
 
 def exact_ranks(rows: Rows, days: Array) -> Array:
     """The rank among `rows` of each value of `days`. Equal values share the lowest."""
-    ranks: Array = 1 + reduce(np.add, rows.map(_count_below, days))
-    return ranks
+    return 1 + reduce(np.add, rows.map(_count_below, days))
 
 # %% ../../nbs/engine/05_ranks.ipynb #ae921e0d
 _GLIMPSE = 96  # rows

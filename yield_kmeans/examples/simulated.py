@@ -172,22 +172,20 @@ def simulated_cracker(days: int = 1461, seed: int = 0, faults: bool = True) -> S
     shifts = _true_shifts(effects, _OUTPUTS)
     return Simulation(history.round(1), truth, conditions, shifts, ramps, matrices)
 
-# %% ../../nbs/examples/02_simulated.ipynb #fd7bb877
+# %% ../../nbs/examples/02_simulated.ipynb #71100f00
 def _profiles(rng: np.random.Generator, k: int) -> Array:
     outputs = int(rng.integers(max(k, 4), max(k, 10) + 1))
     usual = rng.uniform(1, 4, outputs)
     gain = rng.uniform(0.05, 0.09, (k, 1))
     favoured = np.eye(outputs)[rng.permutation(outputs)[:k]]
-    profiles: Array = usual / usual.sum() * (1 - gain) + gain * favoured
-    return profiles
+    return usual / usual.sum() * (1 - gain) + gain * favoured
 
 
 def _trades(rng: np.random.Generator, usual: Array) -> Array:
     """Drivers x outputs: moves that conserve mass. Severity's has length 1, the others' less."""
     moves = rng.normal(size=(4, len(usual))) * usual
     moves -= moves.sum(axis=1, keepdims=True) * usual
-    trades: Array = moves / np.linalg.norm(moves, axis=1, keepdims=True) / [[1], [1.5], [3], [2]]
-    return trades
+    return moves / np.linalg.norm(moves, axis=1, keepdims=True) / [[1], [1.5], [3], [2]]
 
 # %% ../../nbs/examples/02_simulated.ipynb #670c9532
 def simulated_unit(

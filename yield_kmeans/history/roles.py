@@ -135,7 +135,7 @@ class Columns:
         """The ordinary days, with zeros for gaps in the columns that are no flows."""
         return np.nan_to_num(self.values[ordinary(self.values[:, self.signs != 0])])
 
-# %% ../../nbs/history/03_roles.ipynb #7414daf2
+# %% ../../nbs/history/03_roles.ipynb #c3abf222
 FEW_DAYS = 20  # under this, a scatter says nothing
 LEAST = 0.1  # of its usual size, or of the feed; a flow under this is idle, or in another unit
 
@@ -158,7 +158,7 @@ def ordinary(values: Array) -> Array:
     relative = values[:, usual > 0] / usual[usual > 0]
     running = np.sum(relative > LEAST, axis=1) >= relative.shape[1] / 2
     sound = complete & running & ((relative > -0.5) & (relative < 20)).all(axis=1)
-    return np.asarray(sound if sound.any() else complete | ~complete.any())
+    return sound if sound.any() else complete | ~complete.any()
 
 # %% ../../nbs/history/03_roles.ipynb #dc421082
 def drop_labels(columns: Columns, rows: int) -> None:
@@ -209,7 +209,7 @@ def drop_totals(columns: Columns) -> None:
         if parts.sum() > 1 and np.median(abs(days @ parts - days[:, place])) < rounding[place] / 2:
             columns.roles[place] = f"the total of {listing(columns.among(parts), 3)}"
 
-# %% ../../nbs/history/03_roles.ipynb #8e90c97a
+# %% ../../nbs/history/03_roles.ipynb #fae60160
 CLOSE = 0.03  # a unit's losses and meter errors, as a part of its feed
 SWELL = 1.35  # the most that a volume gains on cracking
 WHOLES = {"fractions": 1.0, "percent": 100.0}  # what yields add up to
@@ -224,7 +224,7 @@ class Balance(NamedTuple):
     @property
     def closes(self) -> Array:
         """Whether the outputs account for the whole, day after day."""
-        return np.asarray((abs(self.level - 1) < CLOSE) & (self.scatter < CLOSE))
+        return (abs(self.level - 1) < CLOSE) & (self.scatter < CLOSE)
 
 
 def balance_of(days: Array, signs: Array, whole: float | None = None) -> Balance:

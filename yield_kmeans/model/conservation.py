@@ -63,8 +63,8 @@ def conserving_matrix(feeds: Array, outputs: Array, usual: Array) -> Array:
     system, target = _equations(triangle[:count, :count], triangle[:count, count:], usual, ridge)
     return apportion(_solve(system, target, count), 2**52) / 2**52
 
-# %% ../../nbs/model/01_conservation.ipynb #010480ea
+# %% ../../nbs/model/01_conservation.ipynb #3aad81d5
 def reconciled(rows: Array, variances: Array) -> Array:
     """The nearest rows that each add up to zero."""
     give = variances / variances.sum(axis=1, keepdims=True)
-    return np.asarray(rows - give * rows.sum(axis=1, keepdims=True))
+    return rows - give * rows.sum(axis=1, keepdims=True)

@@ -72,9 +72,9 @@ def in_slots(days: Days) -> Days:
     times = slots[starts] * width
     return Days(times, days.runs[starts], days.labels[starts], feeds, outputs, means)
 
-# %% ../../nbs/model/03_shifts.ipynb #6a0b3054
+# %% ../../nbs/model/03_shifts.ipynb #bd5439c0
 def _shares(slots: Days) -> Array:
-    return np.asarray(slots.feeds / slots.feeds.sum(axis=1, keepdims=True))
+    return slots.feeds / slots.feeds.sum(axis=1, keepdims=True)
 
 
 def _loads(slots: Days) -> Array:
@@ -84,8 +84,7 @@ def _loads(slots: Days) -> Array:
 def _departures(slots: Days) -> Array:
     yields = slots.outputs / slots.feeds.sum(axis=1, keepdims=True)
     yields = np.column_stack([yields, 1 - yields.sum(axis=1)])
-    departures: Array = yields - np.average(yields, axis=0, weights=_loads(slots))
-    return departures
+    return yields - np.average(yields, axis=0, weights=_loads(slots))
 
 # %% ../../nbs/model/03_shifts.ipynb #6a361938
 def _matrix_margins(days: Days, slots: Days) -> Array:
@@ -186,7 +185,7 @@ def _fit_route(days: Days, usual: Array) -> tuple[Array, Array, Array]:
     margins = _matrix_margins(days, slots) if enough else np.full(weights.shape, np.inf)
     return weights, margins, np.ma.masked_invalid(days.readings).mean(axis=0).filled(np.nan)
 
-# %% ../../nbs/model/03_shifts.ipynb #7b4c9b21
+# %% ../../nbs/model/03_shifts.ipynb #90a2b8a0
 class Fits(NamedTuple):
     """The models of all the routes."""
 
@@ -202,8 +201,7 @@ def undetermined(fit: Fits) -> Array:
     widest = fit.margins.max(axis=2)
     rough = widest[:, count:] > np.abs(fit.weights[:, count:]).max(axis=2) / 2
     matters = widest[:, count:].clip(max=1e100) * fit.deviations > 0.005
-    loose: Array = np.hstack([widest[:, :count] > 0.05, rough & matters]) | np.isinf(widest)
-    return loose
+    return np.hstack([widest[:, :count] > 0.05, rough & matters]) | np.isinf(widest)
 
 # %% ../../nbs/model/03_shifts.ipynb #fe34f12d
 def _shrunk(estimates: Array, variances: Array, spread: Array) -> tuple[Array, Array, float]:

@@ -50,7 +50,7 @@ def _fields(text: str) -> str:
     fields = re.findall(r"\d+|[^\W\d]+", spaced)
     return " ".join(_MONTH.get(field, field) for field in fields if not _FILLER.fullmatch(field))
 
-# %% ../../nbs/read/03_dates.ipynb #ee2c334a
+# %% ../../nbs/read/03_dates.ipynb #f8b5f206
 ORDERS = {"dmy": ["%d %m %Y", "%d %m %y"], "mdy": ["%m %d %Y", "%m %d %y"], "ymd": ["%y %m %d"]}
 DAY_FORMS = ["%Y %m %d", "%Y m%m %d", "%d m%m %Y", "m%m %d %Y", "%d m%m %y", "m%m %d %y"]
 DAY_FORMS += ["%Y d %j", "%Y d %d m%m", "%Y d m%m %d"]  # a year and a day from two columns
@@ -60,7 +60,7 @@ _DIGITS = {"%Y": "9999", "%y": "99", "%m": "99?", "%d": "99?", "%j": "9{1,3}"}
 
 def in_calendar(times: Array) -> Array:
     """Which times are there, and between the years 1800 and 2200."""
-    return np.asarray((times >= np.datetime64("1800")) & (times < np.datetime64("2201")))
+    return (times >= np.datetime64("1800")) & (times < np.datetime64("2201"))
 
 # %% ../../nbs/read/03_dates.ipynb #b38fa6b6
 def candidate_dates(texts: Text) -> dict[str, Array]:
@@ -194,7 +194,7 @@ def on_plant_clock(times: pd.Index, reading: Reading) -> pd.Index:
         reading.notes.append(f"The clock changes, so all times are given in UTC{hours:+g}.")
     return times.tz_localize(None) + clock.array[clock.index.searchsorted(times, "right") - 1]
 
-# %% ../../nbs/read/03_dates.ipynb #4265d29b
+# %% ../../nbs/read/03_dates.ipynb #56394946
 def counted_times(counts: Array) -> Array:
     """The time that each number stands for, or NaT."""
     seconds = np.where((counts >= 20_000) & (counts < 80_000), (counts - 25_569) * 86_400, np.nan)
@@ -202,15 +202,15 @@ def counted_times(counts: Array) -> Array:
     for per_second in 1, 1e3, 1e6, 1e9:
         fits = (counts >= 5e8 * per_second) & (counts < 5e9 * per_second)
         seconds[fits] = counts[fits] / per_second
-    return np.asarray((seconds * 1e6).round().astype("M8[us]"))
+    return (seconds * 1e6).round().astype("M8[us]")
 
-# %% ../../nbs/read/03_dates.ipynb #f39a6dce
+# %% ../../nbs/read/03_dates.ipynb #c40c8ceb
 def _read_dates(text: Text, reading: Reading) -> Array:
     texts, which = distinct(text)
     days = counted_times(read_numbers(texts))
     spelled = np.isnat(days)
     days[spelled] = dates_in(texts.filter(spelled), reading)
-    return np.asarray(days[which])
+    return days[which]
 
 
 def _read_clocks(text: Text) -> Array:

@@ -236,7 +236,7 @@ def _said(words: str) -> float:
         return 0
     return 1 if re.search(_GOOD, words) else np.nan
 
-# %% ../../nbs/read/05_rows.ipynb #54efe9a9
+# %% ../../nbs/read/05_rows.ipynb #c6f5f9f1
 ENOUGH_GOOD = 0.8  # of the time that a reading covers; the mean of less may miss a change of rate
 
 
@@ -244,13 +244,13 @@ def _good_codes(name: str, codes: Array) -> Array | None:
     """Which codes are good, or `None` if they follow no known scheme."""
     low_byte = np.fmod(codes, 256)
     if _PERCENT.search(name) or (codes.max() == 100 and "status" not in name):
-        return np.asarray(codes >= ENOUGH_GOOD * (100 if codes.max() > 1 else 1))
+        return codes >= ENOUGH_GOOD * (100 if codes.max() > 1 else 1)
     if np.mean(codes % 4 == 0) < 0.5 and abs(codes).max() > 2:
         return None
     if 128 in codes:
         return codes >= 128
     if 192 in low_byte or 216 in low_byte:
-        return np.asarray((low_byte >= 192) & (low_byte <= 219))
+        return (low_byte >= 192) & (low_byte <= 219)
     if abs(codes).max() >= 2**16:
         return codes % 2**32 < 2**30
     if np.isnan(_said(name)) or not set(codes) <= {-1, 0, 1, 2}:  # a true flag may be stored as -1

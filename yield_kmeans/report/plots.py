@@ -67,7 +67,7 @@ def as_text() -> dict[str, Any]:
     fonts = ["sans-serif", *(font for font in wide if font in installed)]
     return {"parse_math": False, "usetex": False, "fontfamily": fonts}
 
-# %% ../../nbs/report/02_plots.ipynb #9875f4de
+# %% ../../nbs/report/02_plots.ipynb #582624b1
 def legend(beside: Any, handles: Sequence[Any], names: Sequence[str]) -> None:
     """Name the `handles`, beside one axes or a whole figure. One more than the names is "set aside"."""
     place: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1)}
@@ -89,8 +89,7 @@ def time_axis(ax: Any, moments: Array) -> None:
 def moments_of(times: pd.Index) -> Array:
     """Each row's place along that axis: its time on the plant's clock, or else its number."""
     dated = isinstance(times, pd.DatetimeIndex) and not times.hasnans
-    moments: Array = times.tz_localize(None).to_numpy() if dated else np.arange(len(times))
-    return moments
+    return times.tz_localize(None).to_numpy() if dated else np.arange(len(times))
 
 # %% ../../nbs/report/02_plots.ipynb #2e5fd1dd
 def _cut_time(moments: Array) -> tuple[Array, Array]:

@@ -152,15 +152,14 @@ def transitions() -> Array:
     chances: Array = (1 - JUMPS - REPAIRS) * drift + JUMPS * jump + REPAIRS * repair
     return chances
 
-# %% ../../nbs/results/02_alerts.ipynb #d2f1cd6d
+# %% ../../nbs/results/02_alerts.ipynb #e65a73cd
 OUTLIER = 0.002  # the least likelihood of a state, beside the day's likeliest
 
 
 def likelihoods(errors: Array, precision: Array) -> Array:
     """Days x meters x sizes: how well each state explains each day."""
     logs = (errors[:, :, None] * SIZES - SIZES**2 / 2) * precision[:, None]
-    relative: Array = np.exp(logs - logs.max(axis=(1, 2), keepdims=True)) + OUTLIER
-    return relative
+    return np.exp(logs - logs.max(axis=(1, 2), keepdims=True)) + OUTLIER
 
 # %% ../../nbs/results/02_alerts.ipynb #f8d7b49d
 def _shared(states: Array) -> Array:

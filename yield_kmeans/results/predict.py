@@ -212,7 +212,7 @@ def overruled(routes: Routes, readings: Readings, verdicts: Verdicts) -> tuple[V
             _make_exceptions(routes.exceptions, readings.seconds, verdicts, labels)
     return verdicts, labels
 
-# %% ../../nbs/results/01_predict.ipynb #e1f99250
+# %% ../../nbs/results/01_predict.ipynb #4b81a0ed
 class Labelled(NamedTuple):
     """A table, and what was made of each of its rows."""
 
@@ -225,8 +225,7 @@ class Labelled(NamedTuple):
 
     def rows_of(self, *kinds: Kind) -> Array:
         """Whether each row was set aside for a reason of one of these kinds."""
-        rows: Array = np.array([*(r.kind in kinds for r in self.reasons), False])[self.codes]
-        return rows
+        return np.array([*(r.kind in kinds for r in self.reasons), False])[self.codes]
 
 # %% ../../nbs/results/01_predict.ipynb #f473d526
 type Data = FilePath | Sequence[FilePath] | pd.DataFrame | Array

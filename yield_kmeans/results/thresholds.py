@@ -17,7 +17,7 @@ from ..common import Array
 from .predict import typed_table
 from ..routes.model import RouteModel
 
-# %% ../../nbs/results/05_thresholds.ipynb #3c2a76ca
+# %% ../../nbs/results/05_thresholds.ipynb #b9bcaf6c
 class Line(NamedTuple):
     """One line of a decision list."""
 
@@ -28,8 +28,7 @@ class Line(NamedTuple):
 
     def meets(self, yields: Array) -> Array:
         """Which days meet the line."""
-        met: Array = self.sign * yields[:, self.output] > self.sign * self.limit
-        return met
+        return self.sign * yields[:, self.output] > self.sign * self.limit
 
 # %% ../../nbs/results/05_thresholds.ipynb #aca4d9f8
 BINS = 250  # over a range of 25 points, a tenth of a point each

@@ -188,7 +188,7 @@ def separations(sample: Sample, labels: Array) -> Array:
         table[copy] = 0
     return table
 
-# %% ../../nbs/routes/07_count.ipynb #00cf38b8
+# %% ../../nbs/routes/07_count.ipynb #7443585c
 LEAST_STAY = 2.5  # days a visit: a changeover takes a day or two
 
 
@@ -202,8 +202,7 @@ def transition_clusters(sample: Sample, labels: Array, fitted: RouteModel) -> Ar
     change = apart[labels[lasting[:-1]], labels[lasting[1:]]] & (np.diff(lasting) <= NEARBY + 1)
     rows = np.flatnonzero(labels >= 0)
     inside = np.concatenate([[False], change, [False]])[np.searchsorted(lasting, rows)]
-    found: Array = brief & (np.bincount(labels[rows], inside) > sizes / 2)
-    return found
+    return brief & (np.bincount(labels[rows], inside) > sizes / 2)
 
 # %% ../../nbs/routes/07_count.ipynb #0f1dff6f
 LONGEST_EPISODE = 7 * WEEK  # days: longer than a cargo or a trial lasts

@@ -72,7 +72,7 @@ def decode(days: Measured, follows: Array, fitted: RouteModel) -> Array:
     came_from = _viterbi(days.whitened, alone, follows, centers, phi, fitted.penalty, restart)
     return _read_back(came_from)
 
-# %% ../../nbs/routes/04_decoding.ipynb #074037ea
+# %% ../../nbs/routes/04_decoding.ipynb #b18cc269
 LEAST_RAMP = 0.1  # of the way between two routes; less does no harm
 LONGEST_RAMP = 2 * NEARBY  # days on each side of a change
 CLEARLY = 3.0  # standard deviations, which chance passes about once in a thousand
@@ -92,8 +92,7 @@ def _ramp_days(days: Measured, routes: Array, edges: Array, way: int, fitted: Ro
     on_the_way = (along > np.maximum(CLEARLY * noise, LEAST_RAMP)) & (routes[rows] == own)
     outlier = days.squared[rows[:NEARBY], own] > fitted.limits[own] ** 2
     on_the_way[0] |= outlier[0] & ~outlier[-1]
-    found: Array = rows[:LONGEST_RAMP][np.logical_and.accumulate(on_the_way[:LONGEST_RAMP])]
-    return found
+    return rows[:LONGEST_RAMP][np.logical_and.accumulate(on_the_way[:LONGEST_RAMP])]
 
 # %% ../../nbs/routes/04_decoding.ipynb #efbd1ce5
 def ramps(days: Measured, routes: Array, follows: Array, fitted: RouteModel) -> Array:

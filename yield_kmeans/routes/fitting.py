@@ -252,7 +252,7 @@ def _step_notes(seconds: Array, levels: Array) -> list[str]:
         steps.append(f"from {levels[day]:.1%} to {levels[day + 1]:.1%} on {date}")
     return [f"The outputs, as a part of the feed, stepped {', and '.join(steps)}."] if steps else []
 
-# %% ../../nbs/routes/11_fitting.ipynb #24222bd5
+# %% ../../nbs/routes/11_fitting.ipynb #878d03fb
 class Learned(NamedTuple):
     """What a history teaches."""
 
@@ -264,8 +264,7 @@ class Learned(NamedTuple):
 
 
 def _spread(sample: Sample, labels: Array, centers: Array) -> Array:
-    spread: Array = np.sqrt(means_by_label((sample.yields - centers[labels]) ** 2, labels))
-    return spread
+    return np.sqrt(means_by_label((sample.yields - centers[labels]) ** 2, labels))
 
 # %% ../../nbs/routes/11_fitting.ipynb #3c84c28d
 @one_blas_thread()

@@ -38,12 +38,11 @@ def reconcile(
         left[:, -1] /= (1 + error[:, -1]).clip(1e-6) ** 2
     return error, left
 
-# %% ../../nbs/routes/05_meters.ipynb #a90cdaac
+# %% ../../nbs/routes/05_meters.ipynb #052a0c89
 def reconciled_route(yields: Array, fitted: RouteModel) -> Array:
     """Each day's nearest route, allowing for one wrong meter."""
     left = [reconcile(yields - c, c, fitted.whitening, fitted.shares)[1] for c in fitted.centers]
-    routes: Array = np.min(left, axis=2).argmin(axis=0)
-    return routes
+    return np.min(left, axis=2).argmin(axis=0)
 
 # %% ../../nbs/routes/05_meters.ipynb #562d4c86
 CLEAR_LEAD = 4.0  # in squared distance: odds of about seven to one

@@ -57,12 +57,11 @@ def covariance(offsets: Array, resolution: Resolution, days: float | None = None
     shrunk: Array = (1 - shrinkage) * measured + shrinkage * even
     return shrunk + resolution.floor**2 * np.eye(directions)
 
-# %% ../../nbs/routes/03_scatter.ipynb #67a72067
+# %% ../../nbs/routes/03_scatter.ipynb #28be984d
 def whitening_of(offsets: Array, resolution: Resolution, days: float | None = None) -> Array:
     """Outputs x directions: turns yields into standard deviations of `offsets`."""
     root = np.linalg.cholesky(covariance(offsets, resolution, days))
-    whitening: Array = resolution.components @ np.linalg.inv(root).T
-    return whitening
+    return resolution.components @ np.linalg.inv(root).T
 
 # %% ../../nbs/routes/03_scatter.ipynb #03b2094a
 MOST_AUTOCORRELATION = 0.98  # a memory of fifty days; at 1, no day could differ from the last

@@ -164,7 +164,7 @@ def reach_of(fitted: RouteModel) -> float:
     gaps = pdist(fitted.centers)
     return max(float(np.median(gaps)) / 2 if len(gaps) else 0, LEAST_REACH)
 
-# %% ../../nbs/routes/06_verdicts.ipynb #ef6a2506
+# %% ../../nbs/routes/06_verdicts.ipynb #c3a9736a
 def shared_by_others(days: Measured, rows: Array, routes: Array, fitted: RouteModel) -> Array:
     """Whether the offsets of the days at `rows` are shared by nearby days on other `routes`."""
     offsets = days.whitened - (fitted.centers @ fitted.whitening)[routes]
@@ -176,8 +176,7 @@ def shared_by_others(days: Measured, rows: Array, routes: Array, fitted: RouteMo
         other = (routes[near] != routes[rows]) & (near == rows + lag)
         others += other
         sharing += other & ((offsets[near] * own).sum(axis=1) > (own**2).sum(axis=1) / 2)
-    along: Array = sharing >= np.maximum(others / 3, 2)
-    return along
+    return sharing >= np.maximum(others / 3, 2)
 
 # %% ../../nbs/routes/06_verdicts.ipynb #5b1fdc34
 def has_moved(
@@ -197,7 +196,7 @@ def has_moved(
         moved[far] = shared_by_others(days, rows[far], routes, fitted)
     return moved
 
-# %% ../../nbs/routes/06_verdicts.ipynb #43a3bca8
+# %% ../../nbs/routes/06_verdicts.ipynb #6e226911
 def routes_of(days: Measured, follows: Array, fitted: RouteModel) -> Array:
     """The route that each day would have, if it is sound."""
     if fitted.levels is None:
@@ -208,8 +207,7 @@ def routes_of(days: Measured, follows: Array, fitted: RouteModel) -> Array:
 def beyond_limits(days: Measured, routes: Array, fitted: RouteModel) -> Array:
     """Which days are too far from their routes."""
     own = np.take_along_axis(days.squared, routes[:, None], axis=1).ravel()
-    beyond: Array = own > (fitted.limits**2)[routes]
-    return beyond
+    return own > (fitted.limits**2)[routes]
 
 # %% ../../nbs/routes/06_verdicts.ipynb #b80a3f32
 def is_metered(trouble: Array) -> Array:
