@@ -40,7 +40,7 @@ _FEEDSTOCK = (
 _STREAM = f"{_FEED}|{_PRODUCT}|{_FEEDSTOCK}"
 _CUT = r"(\d|ibp) ?(-|–|~|to|/) ?\d+ ?(°|deg\.?) ?[cf]|\d ?(\+ ?° ?[cf]|° ?[cf] ?(\+|plus))|ibp-\d+"
 
-# %% ../../nbs/history/03_roles.ipynb #d2f72a6b
+# %% ../../nbs/history/03_roles.ipynb #a262bf33
 _PART = r"(sul(f|ph)ur|schwefel|nitrogen|ni|nickel|vanadium|metals|asphaltenes|aromatics|olefins)"
 _CONDITION = (
     r"\b(temp\w*|\w+temperatur\w*|press|pressure|druck|h 2 pp|level|speed|duty|power|reflux"
@@ -51,7 +51,7 @@ _CONDITION = (
     r"|[km]pa|barg?|psi[ag]?|rpm|[km]wh?|cst|kg m 3)\b|°|温度|压力|密度|含量|残炭|粘度|转化率"
     r"|\b[tpla](ic?|t) \d|\w t \d\d$"  # TI-101, diesel T95
     r"|(feed|regen\w*|reactor|riser|inlet|outlet|bed) [tp]$"
-    rf"|({_STREAM})(?<!product)( \w)? ({_PART}\b|[snv]( wt)?$)|product \w {_PART}|\w in ({_STREAM})"
+    rf"|({_STREAM})(?<!product)( \w)? ({_PART}\b|[snvk]( wt)?$)|product \w {_PART}|\w in ({_STREAM})"
 )
 _GRADE = r"\d (ppm|ron|octane)|\b(ron|octane) \d|\b(low|high|flash gas)\b"
 
@@ -247,7 +247,7 @@ def _total_swings(outputs: Array) -> bool:
     usual = np.median(apart[np.arange(len(total)), partners])
     return bool(swing > max(CLOSE / 2, usual * SWING.get(outputs.shape[1], 1.5)))
 
-# %% ../../nbs/history/03_roles.ipynb #d2118267
+# %% ../../nbs/history/03_roles.ipynb #cac43a41
 def scale_of(columns: Columns, earlier: str | None = None) -> str | None:
     """Whether the outputs are "fractions", "percent" or "amounts"; `None` if nothing tells."""
     days = columns.days()
@@ -262,7 +262,8 @@ def scale_of(columns: Columns, earlier: str | None = None) -> str | None:
     as_yields = balance_of(days, columns.signs, WHOLES[own])
     if -1 not in columns.signs:
         doubted = len(days) >= FEW_DAYS / 2 and total > 1 and not as_yields.closes
-        return usual or ("amounts" if doubted and _total_swings(days[:300, outputs]) else own)
+        swinging = "amounts" if outputs.sum() > 3 else None
+        return usual or (swinging if doubted and _total_swings(days[:300, outputs]) else own)
     as_amounts = balance_of(days, columns.signs)
     if as_amounts.closes != as_yields.closes:
         return "amounts" if as_amounts.closes else own
@@ -294,7 +295,7 @@ def following(days: Array, signs: Array) -> Array:
     errors = np.linalg.norm(rest - np.outer(moves, slopes), axis=0) / np.sqrt(spare * moves @ moves)
     return np.asarray((slopes - 0.5) / errors)[2:]
 
-# %% ../../nbs/history/03_roles.ipynb #ae3192f1
+# %% ../../nbs/history/03_roles.ipynb #d978a235
 _FLOW = r"flow\w*|rate|mass|amount|make|prod\w*|out\w*|rundown|total|oil|light|heavy|other|fresh"
 _PLAIN = rf"({_STREAM}|{HYDROGEN})\w*( ({_FLOW}))*( \w| \d+)?$"
 
@@ -322,10 +323,13 @@ def doubt_flows(columns: Columns) -> None:
     plain = columns.named(_PLAIN) | columns.measured_in(*AMOUNTS)
     like_lab = columns.named(_STREAM) & ~plain & small
     lags = following(days, signs) < np.where(like_lab, SURE / 2, -SURE)
+    tags = columns.named(r"\d{3}") & ~plain
     balance = balance_of(days, signs)
     needed = balance.closes & (balance_of(days, _each_as(0, signs)).scatter > 1.2 * balance.scatter)
     trusted = needed | (plain & ((signs > 0) | balance.closes)) | (signs == 0)
     columns.doubt((steady | lags) & ~trusted, DOUBTED, "may not move with the throughput")
+    if -1 in signs and np.mean(tags[signs > 0]) < 1 / 2:
+        columns.doubt(tags & ~trusted & (columns.signs > 0), DOUBTED, "may be a recycle")
     if -1 not in signs and not trusted[signs > 0].any() and _unrelated(days[:, signs > 0]):
         columns.doubt(signs > 0, OUTPUT, "do not move together, as one unit's outputs would")
 
