@@ -74,7 +74,7 @@ ifneq ($(QUARTO),)
 	test -x .quarto-env/bin/quarto || micromamba create -y -q -p "$(CURDIR)/.quarto-env" -c conda-forge quarto=1.9.38
 endif
 
-# scikit-learn-intelex, a peer in the benchmarks, has no build for Python 3.15.
+# scikit-learn-intelex, a peer in the benchmarks, does not install under Python 3.15.
 .venv/intelex:
 	PYENV_VERSION=3.14 python3.14 -m venv $@
 	$@/bin/python -m pip install --quiet scikit-learn-intelex pandas pyarrow

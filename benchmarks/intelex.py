@@ -1,6 +1,6 @@
 """Time one fit or prediction of scikit-learn-intelex for kmeans.py, through pickles on a pipe.
 
-It has no build for Python 3.15, so `make bench` gives it an environment of its own.
+It does not install under Python 3.15, so `make bench` gives it an environment of its own.
 """
 
 import pickle

@@ -80,6 +80,8 @@ if __name__ == "__main__":
     args = parser.parse_args()
     found = (p for p in Path("nbs").rglob("*.ipynb") if ".ipynb_checkpoints" not in p.parts)
     paths = args.notebooks or sorted(found)
+    # Python hides a deprecation that the package's own code meets, so here it is an error.
+    os.environ["PYTHONWARNINGS"] = "error::DeprecationWarning:/yield_kmeans.*/"
     with ProcessPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
         results = list(pool.map(partial(run, save=args.save, coverage=args.coverage), paths))
     print(f"{sum(results)} passed, {len(results) - sum(results)} failed")

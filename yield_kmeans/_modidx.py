@@ -1088,6 +1088,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                       'yield_kmeans/report/summary.py'),
                                              'yield_kmeans.report.summary._plain': ( 'report/summary.html#_plain',
                                                                                      'yield_kmeans/report/summary.py'),
+                                             'yield_kmeans.report.summary._shared_start': ( 'report/summary.html#_shared_start',
+                                                                                            'yield_kmeans/report/summary.py'),
                                              'yield_kmeans.report.summary._text': ( 'report/summary.html#_text',
                                                                                     'yield_kmeans/report/summary.py'),
                                              'yield_kmeans.report.summary._without_shared_ends': ( 'report/summary.html#_without_shared_ends',

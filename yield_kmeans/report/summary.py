@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['LONG_NAME', 'printable', 'short_names', 'shortened', 'Summary', 'Summarised', 'write_csv', 'progress']
 
-# %% ../../nbs/report/01_summary.ipynb #f08c6284
+# %% ../../nbs/report/01_summary.ipynb #f431ca81
 import os
 import re
 import sys
@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from html import escape
-from os.path import commonprefix
+from itertools import takewhile
 from statistics import mode
 from typing import Any, BinaryIO
 
@@ -31,7 +31,7 @@ def printable(text: object) -> str:
     """`text` without control characters, other than line breaks."""
     return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", "?", str(text))
 
-# %% ../../nbs/report/01_summary.ipynb #473dbcae
+# %% ../../nbs/report/01_summary.ipynb #08444120
 LONG_NAME = 24  # letters: what one line of a chart's label holds
 
 
@@ -39,9 +39,14 @@ def _is_tag(name: str) -> bool:
     return len(name) > 2 * LONG_NAME or any(len(word) > LONG_NAME for word in name.split())
 
 
+def _shared_start(words: list[list[str]]) -> int:
+    places = zip(*words, strict=False)
+    return len(list(takewhile(lambda place: len(set(place)) == 1, places)))
+
+
 def _without_shared_ends(words: list[list[str]]) -> list[str]:
-    start = len(commonprefix([name[:-1] for name in words]))
-    end = len(commonprefix([name[:start:-1] for name in words]))
+    start = _shared_start([name[:-1] for name in words])
+    end = _shared_start([name[:start:-1] for name in words])
     return ["".join(name[start : len(name) - end]).rstrip("._:/\\ ") for name in words]
 
 # %% ../../nbs/report/01_summary.ipynb #7ec0fbc1
