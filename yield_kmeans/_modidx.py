@@ -914,6 +914,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                   'yield_kmeans/read/rows.py'),
                                         'yield_kmeans.read.rows._verdicts': ('read/rows.html#_verdicts', 'yield_kmeans/read/rows.py'),
                                         'yield_kmeans.read.rows._words': ('read/rows.html#_words', 'yield_kmeans/read/rows.py'),
+                                        'yield_kmeans.read.rows.check_no_units': ( 'read/rows.html#check_no_units',
+                                                                                   'yield_kmeans/read/rows.py'),
                                         'yield_kmeans.read.rows.data_rows': ('read/rows.html#data_rows', 'yield_kmeans/read/rows.py'),
                                         'yield_kmeans.read.rows.drop_bad': ('read/rows.html#drop_bad', 'yield_kmeans/read/rows.py'),
                                         'yield_kmeans.read.rows.find_marks': ('read/rows.html#find_marks', 'yield_kmeans/read/rows.py'),

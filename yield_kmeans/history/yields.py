@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['UNITS', 'BLANKS', 'ROLES', 'TRACE', 'Basis', 'choose_basis', 'amounts_of', 'to_yields', 'table_for']
 
-# %% ../../nbs/history/04_yields.ipynb #7f877b5e
+# %% ../../nbs/history/04_yields.ipynb #70f1ec16
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -48,6 +48,7 @@ from yield_kmeans.history.units import (
     name_and_unit,
 )
 from ..read.history import Reading, check_one_unit, checked_options, read_files
+from ..read.rows import check_no_units
 
 # %% ../../nbs/history/04_yields.ipynb #7be239bf
 UNITS = ("fractions", "percent", "amounts")
@@ -313,7 +314,7 @@ def _basis(columns: Columns, units: str, densities: dict[Any, float], *rest: Any
     named = units, feeds, outputs, conditions
     return Basis(*named, measures, densities, factors, unit, flows.no_mass, *rest)
 
-# %% ../../nbs/history/04_yields.ipynb #01ad6d3c
+# %% ../../nbs/history/04_yields.ipynb #53896417
 @np.errstate(all="ignore")
 def choose_basis(
     table: pd.DataFrame,
@@ -330,6 +331,8 @@ def choose_basis(
         if choice not in (None, *allowed):
             raise Question(Option(option), f" takes one of {listing(allowed)}, not {choice!r}.")
     some = glimpse(table)
+    for name in table.columns.drop(some.columns) if outputs is None and like is None else []:
+        check_no_units(name, table[name])
     stated = {
         name: table.attrs.get("units", {}).get(name) or name_and_unit(name)[1] for name in some
     }
