@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MOST_ROWS', 'IN_VIEW', 'in_words', 'with_unit', 'page']
 
-# %% ../../nbs/report/03_page.ipynb #90b29efd
+# %% ../../nbs/report/03_page.ipynb #41b59e5b
 import base64
 import io
 import re
@@ -25,8 +25,8 @@ from ..model.result import UNDETERMINED, YieldModel, backtest_words, decimals_fo
 from .plots import OFF_SCREEN
 from .summary import Summary, printable, short_names, shortened
 from ..results.predict import Kind
-from ..results.routes import Routes
-from ..results.thresholds import contrasts, threshold_sentences
+from ..results.routes import Routes, told_thresholds
+from ..results.thresholds import contrasts
 
 # %% ../../nbs/report/03_page.ipynb #f87098a8
 def _plain(value: Any) -> str:
@@ -156,10 +156,9 @@ def _finding(routes: Routes, model: YieldModel | None) -> str:
     opening = _section("Finding", [f"{span} the unit had {ways}."])
     return f"{opening}<ul>{_tag('li', *_described(routes))}</ul>{_tag('p', *texts)}"
 
-# %% ../../nbs/report/03_page.ipynb #1701f9a3
+# %% ../../nbs/report/03_page.ipynb #ac07899a
 def _thresholds(routes: Routes) -> str:
-    short = {"route": short_names(routes.names), "output": short_names(routes.basis.outputs)}
-    lines = threshold_sentences(routes.thresholds.replace(short), routes.noun)
+    lines = told_thresholds(routes)
     text = f"The first of these lines that a {routes.noun}'s yields meet gives its route."
     return _section("Thresholds", [text]) + f"<ol>{_tag('li', *lines)}</ol>" if lines else ""
 

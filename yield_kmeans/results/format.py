@@ -101,7 +101,7 @@ def _thresholds(records: Any, names: list[str]) -> pd.DataFrame:
         raise ValueError("its thresholds are for other routes")
     return typed_table(rows, THRESHOLD)
 
-# %% ../../nbs/results/06_format.ipynb #f997d2d3
+# %% ../../nbs/results/06_format.ipynb #a9cd10b9
 METHODS = ("flat", "hierarchical")
 
 
@@ -114,7 +114,7 @@ def parts_of(saved: dict[str, Any]) -> dict[str, Any]:
     routes = len(names)
     clusters = len(saved["centers"])
     outputs = len(basis.outputs)
-    evidence = saved["evidence"]
+    evidence = None if saved["evidence"] is None else map(dict, saved["evidence"])
     tolerances = saved["tolerances"]
     return {
         "names": names,
@@ -141,7 +141,7 @@ def parts_of(saved: dict[str, Any]) -> dict[str, Any]:
         "tolerances": None
         if tolerances is None
         else saved_array(tolerances, clusters, outputs + 1),
-        "periods": typed_table(saved["corrections"], PERIOD),
+        "periods": typed_table(map(dict, saved["corrections"]), PERIOD),
         "exceptions": saved_array(saved["exceptions"], len(saved["exceptions"]), 6),
         "rules": None if saved["thresholds"] is None else _thresholds(saved["thresholds"], names),
     }

@@ -6,9 +6,9 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['SHOWN', 'Routes', 'load_routes', 'as_routes', 'check_route', 'accounts_of']
+__all__ = ['SHOWN', 'Routes', 'load_routes', 'as_routes', 'check_route', 'accounts_of', 'told_thresholds']
 
-# %% ../../nbs/results/07_routes.ipynb #234f2b38
+# %% ../../nbs/results/07_routes.ipynb #88369a64
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -35,7 +35,7 @@ from ..history.log import periods_at
 from ..history.table import sources_of, time_order, times_of
 from ..history.yields import Basis, to_yields
 from ..report import plots
-from ..report.summary import Summarised, Summary
+from ..report.summary import Summarised, Summary, short_names, shortened
 from .check import Check, check
 from .corrections import PERIOD, correct, renamed
 from .format import fields_of, parts_of
@@ -627,7 +627,7 @@ def _brief_ways(routes: Routes) -> list[str]:
         if periods_at(routes.periods, span).min() < 0
     ]
 
-# %% ../../nbs/results/07_routes.ipynb #9d5e1276
+# %% ../../nbs/results/07_routes.ipynb #3b3677f7
 SHOWN = 12  # rows of a list
 
 
@@ -648,12 +648,19 @@ def _corrected(routes: Routes) -> list[Any]:
     return [heading, latest] if len(latest) else []
 
 
+def told_thresholds(routes: Routes) -> list[str]:
+    """The thresholds as sentences, with the names that the tables show."""
+    tags = [output for output in routes.basis.outputs if isinstance(output, str)]
+    short = {"route": short_names(routes.names), "output": short_names(tags)}
+    return threshold_sentences(routes.thresholds.replace(short), routes.noun)
+
+
 def _told_apart(routes: Routes) -> list[str]:
     if len(routes.names) == 1:
         return []
     source = ", as estimated without the history" if routes.estimated else ""
-    sentences = threshold_sentences(routes.thresholds, routes.noun)
-    return [*contrasts(routes.profiles).values(), f"Thresholds, in order{source}:", *sentences]
+    against = contrasts(shortened(routes.profiles)).values()
+    return [*against, f"Thresholds, in order{source}:", *told_thresholds(routes)]
 
 # %% ../../nbs/results/07_routes.ipynb #2bd66733
 def _unit(routes: Routes) -> str:
