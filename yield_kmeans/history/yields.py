@@ -314,7 +314,7 @@ def _basis(columns: Columns, units: str, densities: dict[Any, float], *rest: Any
     named = units, feeds, outputs, conditions
     return Basis(*named, measures, densities, factors, unit, flows.no_mass, *rest)
 
-# %% ../../nbs/history/04_yields.ipynb #53896417
+# %% ../../nbs/history/04_yields.ipynb #38f92b82
 @np.errstate(all="ignore")
 def choose_basis(
     table: pd.DataFrame,
@@ -331,12 +331,13 @@ def choose_basis(
         if choice not in (None, *allowed):
             raise Question(Option(option), f" takes one of {listing(allowed)}, not {choice!r}.")
     some = glimpse(table)
-    for name in table.columns.drop(some.columns) if outputs is None and like is None else []:
-        check_no_units(name, table[name])
     stated = {
         name: table.attrs.get("units", {}).get(name) or name_and_unit(name)[1] for name in some
     }
     like = like if like and set(like.feeds + like.outputs) <= set(some) else None
+    if outputs is None and like is None:
+        for name in table.columns.drop(some.columns):
+            check_no_units(name, table[name])
     if like and densities is None:  # a density holds while its column's unit is the same
         densities = {n: d for n, d in like.densities.items() if stated.get(n) == like.unit_of(n)}
     densities = _densities({} if densities is None else densities, list(some))
