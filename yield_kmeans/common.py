@@ -4,13 +4,13 @@
 
 # %% auto #0
 __all__ = ['LONGEST_NAME', 'LIMITS', 'counted', 'listing', 'when', 'check_count', 'Option', 'Message', 'worded', 'Question',
-           'fold', 'find_name', 'thinned', 'is_dask', 'check_limit']
+           'check_choice', 'as_list', 'fold', 'find_name', 'thinned', 'is_dask', 'check_limit']
 
-# %% ../nbs/01_common.ipynb #175e46c8
+# %% ../nbs/01_common.ipynb #7dea05b9
 import os
 import sys
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime, time
 from typing import Any, NamedTuple
 
@@ -83,6 +83,17 @@ class Question(ValueError):
         self.message = Message(*parts)
         super().__init__(self.message)
 
+# %% ../nbs/01_common.ipynb #8ebdc14e
+def check_choice(option: str, choice: Any, allowed: Sequence[str]) -> None:
+    """Refuse a `choice` that was given and is not `allowed`."""
+    if choice not in (None, *allowed):
+        raise Question(Option(option), f" takes one of {listing(allowed)}, not {choice!r}.")
+
+
+def as_list(given: Any) -> list[Any]:
+    """One item or several, as a list."""
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+
 # %% ../nbs/01_common.ipynb #59978afb
 def fold(text: object) -> str:
     """`text` in lower case, without accents, full-width forms or extra spaces."""
@@ -109,7 +120,7 @@ def is_dask(data: Any) -> bool:
     """Whether `data` is a Dask collection."""
     return "dask" in sys.modules and bool(sys.modules["dask"].is_dask_collection(data))
 
-# %% ../nbs/01_common.ipynb #e027c2a4
+# %% ../nbs/01_common.ipynb #d872d2be
 LIMITS = {
     "rows": 50_000_000,
     "columns": 1_000,
@@ -123,4 +134,4 @@ LIMITS = {
 def check_limit(what: str, count: int) -> None:
     """Refuse a `count` of `what` that is past its limit."""
     if count > LIMITS[what]:
-        raise ValueError(f"{count:,} {what} is past the limit of {LIMITS[what]:,}.")
+        raise Question(f"{count:,} {what} is past the limit of {LIMITS[what]:,}.")

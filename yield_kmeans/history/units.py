@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['POUND', 'GALLON', 'CUBIC_FOOT', 'AMOUNTS', 'PREFIXES', 'PERIODS', 'CONDITION_UNITS', 'DENSEST', 'HYDROGEN', 'Measure',
-           'measure_of', 'name_and_unit', 'Conversion', 'conversion']
+           'measure_of', 'is_amount', 'name_and_unit', 'Conversion', 'conversion']
 
 # %% ../../nbs/history/02_units.ipynb #e78e426b
 import re
@@ -56,7 +56,7 @@ class Measure(NamedTuple):
     size: float = 1  # of the amount
     rate: float = 1  # periods in a day
 
-# %% ../../nbs/history/02_units.ipynb #47867ef8
+# %% ../../nbs/history/02_units.ipynb #30c2633d
 @lru_cache(4096)
 def measure_of(unit: str, beside: str = "") -> Measure:
     """The meaning of a unit's text."""
@@ -72,6 +72,11 @@ def measure_of(unit: str, beside: str = "") -> Measure:
                 if found and re.fullmatch(period, found["period"] or "d"):
                     return Measure(kind, PREFIXES[prefix] * size, rate)
     return Measure("")
+
+
+def is_amount(unit: str) -> bool:
+    """Whether a unit is a mass or a volume, or a rate of one."""
+    return measure_of(unit).kind in AMOUNTS
 
 # %% ../../nbs/history/02_units.ipynb #e654feaa
 CONDITION_UNITS = r"(°|deg\.?) ?[cf]|([km]pa|m?bar|psi)[ag]?|ppm\w?|rpm|[km]wh?|cst|k?g/c?m[23]"
@@ -92,10 +97,10 @@ def name_and_unit(name: Any) -> tuple[str, str]:
         return text[: found.start()].strip(), unit
     return text.rstrip("%"), "%" * ("%" in text)
 
-# %% ../../nbs/history/02_units.ipynb #715e4dab
+# %% ../../nbs/history/02_units.ipynb #d59fab3b
 def _common_unit(units: list[str], densities: Mapping[Any, float]) -> str:
     """The unit that the columns are brought to, or "" if none states one."""
-    amounts = [unit for unit in units if measure_of(unit).kind in AMOUNTS]
+    amounts = [unit for unit in units if is_amount(unit)]
     masses = [unit for unit in amounts if measure_of(unit).kind == "mass"]
     if masses or not amounts or (not densities and len(amounts) >= units.count("")):
         return [*masses, *amounts, ""][0]

@@ -81,28 +81,25 @@ def pick(choice: object, names: Sequence[str], option: str) -> str:
         return str(name)
     raise Question(f"There is no {choice!r}: ", Option(option), f" takes one of {listing(names)}.")
 
-# %% ../../nbs/read/01_cells.ipynb #5e667edd
+# %% ../../nbs/read/01_cells.ipynb #19ca5d41
 @contextmanager
 def read_as(kind: str) -> Iterator[None]:
     """Report a library's failure to read a file as the file's fault."""
     try:
         yield
-    except KeyboardInterrupt, SystemExit, MemoryError, ImportError:
+    except KeyboardInterrupt, SystemExit, MemoryError, ImportError, Question:
         raise
     except BaseException as error:  # a panic in calamine is not an `Exception`
         cause = " ".join(str(error).split())[:120].rstrip(".")
         raise ValueError(f"The file cannot be read as {kind}: {cause}.") from error
 
-# %% ../../nbs/read/01_cells.ipynb #9093bec1
+# %% ../../nbs/read/01_cells.ipynb #bbcf6dc1
+@read_as("gzip")
 def unpacked(data: bytes) -> bytes:
     """The bytes in a gzip file."""
-    packed = gzip.GzipFile(fileobj=io.BytesIO(data))
-    whole = io.BytesIO()
-    with read_as("gzip"):
-        while whole.tell() <= LIMITS["unpacked bytes"] and (piece := packed.read(2**20)):
-            whole.write(piece)
-    check_limit("unpacked bytes", whole.tell())
-    return whole.getvalue()
+    whole = gzip.GzipFile(fileobj=io.BytesIO(data)).read(LIMITS["unpacked bytes"] + 1)
+    check_limit("unpacked bytes", len(whole))
+    return whole
 
 # %% ../../nbs/read/01_cells.ipynb #95da0bfb
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
@@ -154,9 +151,12 @@ def matches(text: Text, pattern: str) -> Array:
     """Which cells hold the regular expression."""
     return np.array(pc.match_substring_regex(text, pattern), dtype=bool)
 
-# %% ../../nbs/read/01_cells.ipynb #4ab07910
+# %% ../../nbs/read/01_cells.ipynb #6072bedd
+_HEAD_BYTES = 100_000  # under the longest cell that the `csv` module takes
+
+
 def _first_rows(data: bytes, separator: str) -> list[list[str]]:
-    text = io.StringIO(data[:100_000].decode(errors="ignore"), newline="")
+    text = io.StringIO(data[:_HEAD_BYTES].decode(errors="ignore"), newline="")
     return list(islice(csv.reader(text, delimiter=separator), HEAD))
 
 
@@ -246,23 +246,21 @@ def text_grid(data: bytes, reading: Reading) -> pd.DataFrame:
     reading.found["separator"] = separator
     return grid
 
-# %% ../../nbs/read/01_cells.ipynb #7c0de30d
+# %% ../../nbs/read/01_cells.ipynb #f1e1dcee
 _FILLED = re.compile(rb'<(?:\w+:)?c\s[^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>(?!</)')
 
 
 def _check_room(data: bytes) -> None:
-    with read_as("a workbook"):
-        archive = zipfile.ZipFile(io.BytesIO(data))
+    archive = zipfile.ZipFile(io.BytesIO(data))
     check_limit("unpacked bytes", sum(member.file_size for member in archive.infolist()))
     for name in filter(re.compile(r"xl/worksheets/[^/]+\.xml").match, archive.namelist()):
-        with read_as("a workbook"):
-            filled = _FILLED.findall(archive.read(name)) or [(b"A", b"1")]
+        filled = _FILLED.findall(archive.read(name)) or [(b"A", b"1")]
         letters = max({column for column, _ in filled}, key=lambda column: (len(column), column))
         width = sum((letter - 64) * 26**place for place, letter in enumerate(letters[::-1]))
         height = max(int(row) for _, row in filled)
         if width * height - len(filled) > LIMITS["empty cells"]:
             corner = f"column {letters.decode()} and row {height}"
-            raise ValueError(f"A stray cell stretches a sheet to {corner}: delete it.")
+            raise Question(f"A stray cell stretches a sheet to {corner}: delete it.")
 
 # %% ../../nbs/read/01_cells.ipynb #7e35d302
 def _with_clock(cell: Any) -> Any:
@@ -275,7 +273,7 @@ def _with_clock(cell: Any) -> Any:
         return f"{seconds // 3600}:{seconds // 60 % 60:02}:{seconds % 60:02}"
     return "24:00" if cell in (date(1900, 1, 1), date(1904, 1, 2)) else cell
 
-# %% ../../nbs/read/01_cells.ipynb #5f00f64e
+# %% ../../nbs/read/01_cells.ipynb #cdf73f00
 def _sheet_grid(sheet: Any) -> pd.DataFrame:
     filled = {}
     for line, row in enumerate(sheet.iter_rows() if sheet.start else [], 1):
@@ -286,26 +284,24 @@ def _sheet_grid(sheet: Any) -> pd.DataFrame:
     return grid.loc[:, (grid != "").any()] if grid.shape[1] > LIMITS["columns"] else grid
 
 
+@read_as("a workbook")
 def sheet_grids(data: bytes, reading: Reading) -> dict[str, pd.DataFrame]:
     """The cells of the sheet that was asked for, or of every visible one."""
     if data.startswith(b"PK"):
         _check_room(data)
-    with read_as("a workbook"):
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
     if "sheet" in reading.given:
         names = [pick(reading.given["sheet"], book.sheet_names, "sheet")]
-    with read_as("a workbook"), warnings.catch_warnings():
+    with warnings.catch_warnings():
         warnings.filterwarnings("ignore", ".*load_merged_cells", DeprecationWarning)
         return {name: _sheet_grid(book.get_sheet_by_name(name)) for name in names}
 
-# %% ../../nbs/read/01_cells.ipynb #557469bc
+# %% ../../nbs/read/01_cells.ipynb #842f2a38
+@read_as("Parquet")
 def parquet_table(data: bytes | Path) -> pd.DataFrame:
     """The table in a Parquet file."""
-    with read_as("Parquet"):
-        file = ParquetFile(data if isinstance(data, Path) else pa.BufferReader(data))
-    with file:
+    with ParquetFile(data if isinstance(data, Path) else pa.BufferReader(data)) as file:
         check_limit("rows", file.metadata.num_rows)
         check_limit("columns", file.metadata.num_columns)
-        with read_as("Parquet"):
-            return file.read().to_pandas(date_as_object=False)
+        return file.read().to_pandas(date_as_object=False)

@@ -6,11 +6,11 @@
 __all__ = ['SUFFIXES', 'is_file', 'files_of', 'paths_of', 'as_frame', 'checked_options', 'repeat_notes', 'read_files',
            'read_history', 'check_one_unit', 'text_table', 'Reading']
 
-# %% ../../nbs/read/07_history.ipynb #37d321f3
+# %% ../../nbs/read/07_history.ipynb #6f7578d4
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any, Literal
@@ -19,7 +19,15 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ..common import FilePath, Option, Question, check_limit, fold, listing
+from yield_kmeans.common import (
+    FilePath,
+    Option,
+    Question,
+    as_list,
+    check_choice,
+    check_limit,
+    fold,
+)
 from .cells import Reading, ask, parquet_table, sheet_grids, text_grid, unpacked
 from .dates import ORDERS
 from .join import Tables, check_unstacked, join, pieces_of
@@ -138,40 +146,35 @@ def _all_pieces(files: list[Any], reading: Reading) -> Tables:
         _name_after_files(pieces, paths, reading)
     return pieces
 
-# %% ../../nbs/read/07_history.ipynb #61ba55ea
+# %% ../../nbs/read/07_history.ipynb #62859cb7
 def _texts(labels: Any) -> list[str]:
-    several = isinstance(labels, Iterable) and not isinstance(labels, str)
-    return [str(label) for label in (labels if several else [labels])]
-
-
-def _refusal(option: str, wanted: str, choice: object) -> Question:
-    return Question(Option(option), f" takes {wanted}, not {choice!r}.")
+    return list(map(str, as_list(labels)))
 
 
 def _period(choice: Any) -> str:
     with suppress(ValueError, TypeError, OverflowError):
         if (offset := pd.tseries.frequencies.to_offset(choice)).n > 0:
             return str(offset.freqstr)
-    raise _refusal("resample", "a period such as 'D', '8h' or 'MS'", choice)
+    raise Question(
+        Option("resample"), f" takes a period such as 'D', '8h' or 'MS', not {choice!r}."
+    )
 
-# %% ../../nbs/read/07_history.ipynb #20161898
+
+def _labels(choice: Any) -> dict[str, list[str]]:
+    if not isinstance(choice, Mapping):
+        raise Question(Option("where"), " takes columns and their labels, as in {'train': 'east'}.")
+    return {str(name): _texts(labels) for name, labels in choice.items()}
+
+# %% ../../nbs/read/07_history.ipynb #aa7892b4
 def checked_options(options: Mapping[str, Any]) -> dict[str, Any]:
     """The options that were given, if they all mean something."""
     given = {option: choice for option, choice in options.items() if choice is not None}
     if not str(given.get("header", 0)).isdecimal():
-        raise _refusal("header", "a line number, or 0 for none", given["header"])
-    for option, allowed in ("dates", list(ORDERS)), ("decimal", [".", ","]):
-        if given.get(option, allowed[0]) not in allowed:
-            raise _refusal(option, f"one of {listing(allowed)}", given[option])
-    if not isinstance(given.get("where", {}), Mapping):
-        raise _refusal("where", "columns and their labels, as in {'train': 'east'}", given["where"])
-    if "where" in given:
-        given["where"] = {str(name): _texts(labels) for name, labels in given["where"].items()}
-    if "resample" in given:
-        given["resample"] = _period(given["resample"])
-    if "quality" in given:
-        given["quality"] = _texts(given["quality"])
-    return given
+        raise Question(Option("header"), " takes a line number, or 0 for none.")
+    check_choice("dates", given.get("dates"), list(ORDERS))
+    check_choice("decimal", given.get("decimal"), [".", ","])
+    plain = {"where": _labels, "resample": _period, "quality": _texts}
+    return given | {option: plain[option](given[option]) for option in given if option in plain}
 
 # %% ../../nbs/read/07_history.ipynb #fd90133a
 def repeat_notes(times: pd.Index) -> list[str]:

@@ -6,7 +6,7 @@
 __all__ = ['STANDARD_CODES', 'MOST_CODES', 'ENOUGH_GOOD', 'labels_of', 'wanted_rows', 'with_values', 'totals_in',
            'check_no_units', 'samples', 'leave_out', 'data_rows', 'find_marks', 'drop_bad']
 
-# %% ../../nbs/read/05_rows.ipynb #71a21ab9
+# %% ../../nbs/read/05_rows.ipynb #6a9879be
 import re
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -17,8 +17,9 @@ import pandas as pd
 import pyarrow as pa
 
 from ..common import Array, Message, Option, Question, counted, find_name, fold, listing
+from ..history.units import is_amount
 from .cells import HEAD, Reading, ask, matches, pick, text_of
-from .layout import MARK, MEASURE, Body, words_of
+from .layout import MARK, Body, words_of
 from .numbers import distinct, find_decimal, numbers_in
 
 # %% ../../nbs/read/05_rows.ipynb #bf0a1d00
@@ -123,7 +124,7 @@ def _check_headers(body: Body, keep: Array, wordy: Array) -> None:
         if len(cells) >= len(names) and set(cells) & set(names) and not same:
             raise ValueError(f"Line {line} starts a table of other columns: split the file there.")
 
-# %% ../../nbs/read/05_rows.ipynb #c224169e
+# %% ../../nbs/read/05_rows.ipynb #4ab204e7
 def _check_widths(body: Body, reading: Reading) -> None:
     lines = body.cells.index
     last = max((i for i, name in enumerate(body.cells) if name not in body.unnamed), default=0)
@@ -136,12 +137,10 @@ def _check_widths(body: Body, reading: Reading) -> None:
             raise ask(f"Line {line} has more cells than the header: {advice}", header=None)
 
 
-_WITH_UNIT = rf"(?i)^[\d ,.'+-]*\d\pZ({MEASURE}|[ns]?m³|\pL\S*/\pL+)\s*$"
-
-
 def check_no_units(name: object, cells: pd.Series) -> None:
-    """Refuse a column that holds no numbers only because each has its unit after it."""
-    if matches(text_of(cells.iloc[:HEAD]), _WITH_UNIT).mean() > 0.5:
+    """Refuse a column that holds no numbers only because each has an amount's unit after it."""
+    units = cells.iloc[:HEAD].astype(str).str.extract(r"^[\d\s,.'+-]*\d\s(\D.*)")[0].fillna("")
+    if np.mean([is_amount(unit) or "/" in unit for unit in units]) > 1 / 2:
         raise ValueError(f"Column {name!r} has units in its cells: move them to its name.")
 
 
@@ -241,7 +240,7 @@ def _said(words: str) -> float:
         return 0
     return 1 if re.search(_GOOD, words) else np.nan
 
-# %% ../../nbs/read/05_rows.ipynb #c6f5f9f1
+# %% ../../nbs/read/05_rows.ipynb #79699938
 ENOUGH_GOOD = 0.8  # of the time that a reading covers; the mean of less may miss a change of rate
 
 
@@ -250,7 +249,7 @@ def _good_codes(name: str, codes: Array) -> Array | None:
     low_byte = np.fmod(codes, 256)
     if _PERCENT.search(name) or (codes.max() == 100 and "status" not in name):
         return codes >= ENOUGH_GOOD * (100 if codes.max() > 1 else 1)
-    if np.mean(codes % 4 == 0) < 0.5 and abs(codes).max() > 2:
+    if np.mean(codes % 4 == 0) < 1 / 2 and abs(codes).max() > 2:
         return None
     if 128 in codes:
         return codes >= 128
