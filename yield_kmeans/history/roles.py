@@ -5,10 +5,10 @@
 # %% auto #0
 __all__ = ['FEED', 'OUTPUT', 'CONDITION', 'LABEL', 'DOUBTED', 'FEW_DAYS', 'ENOUGH_DAYS', 'LEAST', 'WILD', 'YEARS', 'MOST_CODES',
            'ROUNDING', 'STEADIER', 'LARGEST', 'CLOSE', 'SWELL', 'TOGETHER', 'SURE', 'NEEDED', 'TELLING', 'MOST_FEEDS',
-           'CLEARLY', 'SHORTEST', 'MISSED', 'OFTEN', 'role_of', 'signs_of', 'Columns', 'quantiles', 'variation_of',
-           'ordinary', 'drop_labels', 'drop_repeats', 'drop_totals', 'Balance', 'balance_of', 'take_feedstocks',
-           'moves_of', 'throughput_of', 'following', 'doubt_flows', 'scale_of', 'rivals_of', 'doubt_balance',
-           'doubt_sizes', 'doubt_names', 'idle_flows', 'Argument', 'question']
+           'CLEARLY', 'CHANCE', 'SHORTEST', 'MISSED', 'OFTEN', 'role_of', 'signs_of', 'Columns', 'quantiles',
+           'variation_of', 'ordinary', 'drop_labels', 'drop_repeats', 'drop_totals', 'Balance', 'balance_of',
+           'take_feedstocks', 'moves_of', 'throughput_of', 'following', 'doubt_flows', 'scale_of', 'rivals_of',
+           'doubt_balance', 'doubt_shares', 'doubt_names', 'idle_flows', 'Argument', 'question']
 
 # %% ../../nbs/history/03_roles.ipynb #80b8b934
 import re
@@ -30,7 +30,7 @@ from yield_kmeans.history.units import (
     name_and_unit,
 )
 
-# %% ../../nbs/history/03_roles.ipynb #146bd4c9
+# %% ../../nbs/history/03_roles.ipynb #a7657081
 _FEED = r"^(total )?(feed|einsatz)|\b(feeds?|charge|throughput|intake|input|make ?up|h 2 consum\w+)\b|进料|原料"
 _PRODUCT = (
     r"gas(olin[ea])?\b|petrol\b|benzin|diesel|distillate|lpg|kero(sene)?|汽油|柴油"
@@ -40,6 +40,8 @@ _FEEDSTOCK = (
     r"\b([vhal]c?go|gas ?oil|crude|resid(ue)?|dao|ngl|naphtha|ethane|propane|butanes?|in)\b"
 )
 _STREAM = f"{_FEED}|{_PRODUCT}|{_FEEDSTOCK}"
+_FLOW = r"flow\w*|rate|mass|amount|make|prod\w*|out\w*|rundown|total|oil|light|heavy|other|fresh"
+_PLAIN = rf"({_STREAM}|{HYDROGEN})\w*( ({_FLOW}))*( \w| \d+)?$"
 _CUT = r"(\d|ibp) ?(-|–|~|to|/) ?\d+ ?(°|deg\.?) ?[cf]|\d ?(\+ ?° ?[cf]|° ?[cf] ?(\+|plus))|ibp-\d+"
 
 # %% ../../nbs/history/03_roles.ipynb #a262bf33
@@ -92,7 +94,7 @@ def role_of(name: Any, unit: str = "") -> str:
     of_feed = role == FEED and "percent" in measure_of(unit).kind
     return CONDITION if of_feed or re.fullmatch(CONDITION_UNITS, fold(unit)) else role
 
-# %% ../../nbs/history/03_roles.ipynb #a435988c
+# %% ../../nbs/history/03_roles.ipynb #25873502
 def signs_of(roles: Array) -> Array:
     """1 for an output, -1 for a feed and 0 for the rest."""
     return np.asarray(1 * (roles == OUTPUT) - (roles == FEED))
@@ -117,9 +119,9 @@ class Columns:
         return signs_of(self.roles)
 
     @property
-    def products(self) -> Array:
-        """Which columns have the name of a product that is no feedstock."""
-        return np.asarray(self.named(_PRODUCT) & ~self.named(_FEEDSTOCK))
+    def plain(self) -> Array:
+        """Which columns have a name that ends in a stream, or state an amount."""
+        return np.asarray(self.named(_PLAIN) | self.measured_in(*AMOUNTS))
 
     def among(self, which: Array) -> list[Any]:
         """The names of some columns."""
@@ -298,9 +300,7 @@ def following(days: Array, signs: Array) -> Array:
     telling = np.abs(throughput) > CLOSE
     return np.asarray((nearer * telling).sum(axis=0) / np.sqrt(max(telling.sum(), 1)))
 
-# %% ../../nbs/history/03_roles.ipynb #267cbf9d
-_FLOW = r"flow\w*|rate|mass|amount|make|prod\w*|out\w*|rundown|total|oil|light|heavy|other|fresh"
-_PLAIN = rf"({_STREAM}|{HYDROGEN})\w*( ({_FLOW}))*( \w| \d+)?$"
+# %% ../../nbs/history/03_roles.ipynb #3ddcc42e
 NEEDED = 1.2  # times the scatter of the balance; a column that only adds noise leaves it under 1
 
 
@@ -308,7 +308,7 @@ def doubt_flows(columns: Columns, amounts: bool) -> None:
     """Doubt the proposed flows that the table does not bear out."""
     days = columns.days()
     signs = columns.signs
-    plain = columns.named(_PLAIN) | columns.measured_in(*AMOUNTS)
+    plain = columns.plain
     major = (days.mean(axis=0) > LEAST * np.mean(days @ (signs > 0))) & (amounts | (signs > 0))
     suspect = columns.named(_STREAM) & ~plain & ~major
     fails = following(days, signs) * amounts < np.where(suspect, SURE / 2, -SURE)
@@ -348,7 +348,7 @@ def scale_of(columns: Columns, earlier: str | None = None) -> str | None:
     unclear = "amounts" if as_amounts.closes or len(days) < FEW_DAYS else None
     return usual or (unclear if LEAST < as_amounts.level < SWELL else own)
 
-# %% ../../nbs/history/03_roles.ipynb #55e8371a
+# %% ../../nbs/history/03_roles.ipynb #b66a5f6f
 MOST_FEEDS = 4  # that may stand first in a table, under names that say nothing
 
 
@@ -357,7 +357,7 @@ def rivals_of(columns: Columns) -> Array:
     roles = columns.roles
     movable = columns.free & (roles != LABEL)
     rivals = [np.where(np.diag(movable), role, roles) for role in (DOUBTED, *columns.open)]
-    barred = columns.products & (roles != FEED)
+    barred = columns.named(_PRODUCT) & ~columns.named(_FEEDSTOCK) & (roles != FEED)
     if FEED not in roles and FEED in columns.open:
         outputs = movable & (roles == OUTPUT)
         firsts = outputs & (outputs.cumsum() <= np.arange(2, MOST_FEEDS + 1)[:, None])
@@ -386,19 +386,34 @@ def doubt_balance(columns: Columns, amounts: bool, most: float) -> None:
         role = rivals[best, changed[best].argmax()]
         columns.doubt(changed[best], role, "keeps the mass balance from closing")
 
-# %% ../../nbs/history/03_roles.ipynb #fd48c3e5
-def doubt_sizes(columns: Columns) -> None:
-    """Look for the feed, and for a missed output, in a table of amounts with no feed."""
+# %% ../../nbs/history/03_roles.ipynb #407daa17
+CHANCE = 1.5  # standard errors; the mean size of a chance correlation is 0.8
+
+
+def _unrelated(outputs: Array) -> bool:
+    days, count = outputs.shape
+    pairs = np.atleast_2d(np.corrcoef(outputs.T))[np.triu_indices(count, 1)]
+    return bool(count >= TELLING and days >= FEW_DAYS and abs(pairs).mean() < CHANCE / days**0.5)
+
+# %% ../../nbs/history/03_roles.ipynb #1872515d
+def doubt_shares(columns: Columns) -> None:
+    """Doubt that a table of amounts holds one unit's outputs, all of them, and no feed."""
     days = columns.days()
     outputs = (columns.signs > 0) & columns.free
     sizes = np.median(days, axis=0)
     largest = outputs & (sizes == sizes[outputs].max()) & (outputs.sum() > 2)
     level, scatter, _ = balance_of(days, outputs - 2 * largest)
     if (1 / SWELL < level < SWELL and scatter < 2 * CLOSE) or level < LEAST / 2:
-        columns.doubt(largest & ~columns.products, FEED, "may be the feed")
+        columns.doubt(
+            largest & (columns.named(_FEEDSTOCK) | ~columns.named(_PRODUCT)),
+            FEED,
+            "may be the feed",
+        )
     flows = (sizes > LEAST * sizes @ outputs) & (variation_of(days) > CLOSE)
     bare = (columns.roles == CONDITION) & (np.array(columns.units) == "")
     columns.doubt(flows & bare & (-1 not in columns.signs), OUTPUT, "may be an output")
+    if not columns.plain[outputs].any() and _unrelated(days[:, outputs]):
+        columns.doubt(outputs, OUTPUT, "do not move together, as one unit's outputs would")
 
 # %% ../../nbs/history/03_roles.ipynb #120dcd21
 def doubt_names(columns: Columns) -> None:

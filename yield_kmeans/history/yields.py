@@ -6,7 +6,7 @@
 __all__ = ['UNITS', 'BLANKS', 'ROLES', 'WHOLES', 'CLIMBING', 'TRACE', 'Basis', 'choose_basis', 'amounts_of', 'to_yields',
            'table_for']
 
-# %% ../../nbs/history/04_yields.ipynb #11d96bf7
+# %% ../../nbs/history/04_yields.ipynb #64991364
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -41,7 +41,7 @@ from yield_kmeans.history.roles import (
     doubt_balance,
     doubt_flows,
     doubt_names,
-    doubt_sizes,
+    doubt_shares,
     drop_labels,
     drop_repeats,
     drop_totals,
@@ -253,7 +253,7 @@ def _check_complete(columns: Columns) -> None:
         problem = f"Few rows are complete. Leave out {worst}, or read the file with "
         raise Question(problem, Option("resample", "D"), " if the meters take turns.")
 
-# %% ../../nbs/history/04_yields.ipynb #ff4a2249
+# %% ../../nbs/history/04_yields.ipynb #8777ade3
 def _most(flows: Conversion) -> float:
     """The highest level that a sound balance can have."""
     return SWELL if flows.no_mass else 1 + CLOSE
@@ -264,7 +264,7 @@ def _test(columns: Columns, units: str | None, flows: Conversion, like: Basis | 
     earlier = like.units if like else None
     amounts = (units or scale_of(columns, earlier)) not in WHOLES
     if amounts and FEED not in columns.roles and columns.open == [FEED, OUTPUT]:
-        doubt_sizes(columns)
+        doubt_shares(columns)
     for as_amounts in [] if flows.mixed else [amounts, False]:
         doubt_balance(columns, as_amounts, _most(flows))
     if not (scale := units or scale_of(columns, earlier)):
