@@ -383,8 +383,6 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                               'yield_kmeans/history/yields.py'),
                                              'yield_kmeans.history.yields._look_up': ( 'history/yields.html#_look_up',
                                                                                        'yield_kmeans/history/yields.py'),
-                                             'yield_kmeans.history.yields._most': ( 'history/yields.html#_most',
-                                                                                    'yield_kmeans/history/yields.py'),
                                              'yield_kmeans.history.yields._notes': ( 'history/yields.html#_notes',
                                                                                      'yield_kmeans/history/yields.py'),
                                              'yield_kmeans.history.yields._proposal': ( 'history/yields.html#_proposal',

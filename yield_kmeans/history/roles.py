@@ -94,7 +94,7 @@ def role_of(name: Any, unit: str = "") -> str:
     of_feed = role == FEED and "percent" in measure_of(unit).kind
     return CONDITION if of_feed or re.fullmatch(CONDITION_UNITS, fold(unit)) else role
 
-# %% ../../nbs/history/03_roles.ipynb #25873502
+# %% ../../nbs/history/03_roles.ipynb #f52a91ec
 def signs_of(roles: Array) -> Array:
     """1 for an output, -1 for a feed and 0 for the rest."""
     return np.asarray(1 * (roles == OUTPUT) - (roles == FEED))
@@ -147,7 +147,8 @@ class Columns:
 
     def days(self) -> Array:
         """The ordinary days, with zeros for gaps in the columns that are no flows."""
-        return np.nan_to_num(self.values[ordinary(self.values[:, self.signs != 0])])
+        days = np.nan_to_num(self.values[ordinary(self.values[:, self.signs != 0])])
+        return days[days.sum(axis=1).argsort()]  # by size, so the file's order plays no part
 
 # %% ../../nbs/history/03_roles.ipynb #c62e01bb
 FEW_DAYS = 20  # under this, a scatter says nothing
@@ -265,14 +266,15 @@ def take_feedstocks(columns: Columns) -> None:
     if closes and FEED not in columns.roles and np.sum(outputs & ~feedstocks) > 1:
         columns.roles[feedstocks & (columns.open == [FEED, OUTPUT])] = FEED
 
-# %% ../../nbs/history/03_roles.ipynb #049b4987
+# %% ../../nbs/history/03_roles.ipynb #171842ac
 def moves_of(days: Array, signs: Array) -> Array:
     """Days x columns: the move from each day's partner."""
     days = thinned(days, ENOUGH_DAYS)
     shares = days[:, signs > 0] / (days @ (signs > 0))[:, None]
     rank = min(int(LEAST * len(days)) + 1, len(days) - 1)  # not so near as to share meter errors
     partners = np.argpartition(cdist(shares, shares), rank, axis=1)[:, rank]
-    return np.nan_to_num((days - days[partners]) / np.abs(days).mean(axis=0))
+    moves: Array = (days - days[partners]) / np.abs(days).mean(axis=0)
+    return np.nan_to_num(moves)
 
 # %% ../../nbs/history/03_roles.ipynb #ebdf2660
 TOGETHER = 6, 3, 2, 1.5, 1.2  # times their disagreement, for 2, 3 and more outputs: past noise
@@ -288,7 +290,7 @@ def throughput_of(moves: Array, sizes: Array, signs: Array) -> Array:
     least = TOGETHER[: max(outputs.shape[1] - 1, 1)][-1] * apart
     return np.asarray(common * (np.median(np.abs(common)) > least))
 
-# %% ../../nbs/history/03_roles.ipynb #4aee67c2
+# %% ../../nbs/history/03_roles.ipynb #14372e47
 SURE = 4  # standard errors; more than usual, since each day is in several pairs
 
 
@@ -298,7 +300,7 @@ def following(days: Array, signs: Array) -> Array:
     throughput = throughput_of(moves, days.mean(axis=0), signs)[:, None]
     nearer = np.sign(np.abs(moves) - np.abs(moves - throughput))
     telling = np.abs(throughput) > CLOSE
-    return np.asarray((nearer * telling).sum(axis=0) / np.sqrt(max(telling.sum(), 1)))
+    return np.asarray((nearer * telling).sum(axis=0) / np.sqrt(telling.sum() or 1))
 
 # %% ../../nbs/history/03_roles.ipynb #3ddcc42e
 NEEDED = 1.2  # times the scatter of the balance; a column that only adds noise leaves it under 1
@@ -348,7 +350,7 @@ def scale_of(columns: Columns, earlier: str | None = None) -> str | None:
     unclear = "amounts" if as_amounts.closes or len(days) < FEW_DAYS else None
     return usual or (unclear if LEAST < as_amounts.level < SWELL else own)
 
-# %% ../../nbs/history/03_roles.ipynb #b66a5f6f
+# %% ../../nbs/history/03_roles.ipynb #d2524881
 MOST_FEEDS = 4  # that may stand first in a table, under names that say nothing
 
 
@@ -364,7 +366,8 @@ def rivals_of(columns: Columns) -> Array:
         rivals.append(np.where(firsts, FEED, roles))
         barred |= ~outputs  # or else their total would pass for the feed
     tries = np.vstack(rivals)
-    return tries[~((tries == FEED) @ barred) & ((tries == OUTPUT).sum(axis=1) > 1)]
+    sensible = ~((tries == FEED) @ barred) & ((tries == OUTPUT).sum(axis=1) > 1)
+    return tries.compress(sensible, axis=0)
 
 # %% ../../nbs/history/03_roles.ipynb #702676eb
 CLEARLY = 0.7  # of the scatter; chance alone seldom brings it so low

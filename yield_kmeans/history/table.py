@@ -78,13 +78,13 @@ def numbers(column: pd.Series) -> Array:
     lines = column.set_axis(pd.RangeIndex(1, len(column) + 1))
     return numbers_in(column, find_decimal([lines], Reading(found={"separator": ","})))
 
-# %% ../../nbs/history/01_table.ipynb #e1962682
+# %% ../../nbs/history/01_table.ipynb #7fabe912
 def _holds_dates(column: pd.Series | pd.Index) -> bool:
     """Whether most of a column is dates, held as text or objects."""
     if column.dtype.kind != "O" or isinstance(column, pd.MultiIndex) or not len(column):
         return False
     some = pd.Series(column.array[thinned(np.arange(len(column)), HEAD)])
-    return bool(np.mean(kinds_of(np.array(text_of(some).to_pylist(), object)) == "d") > 0.5)
+    return bool(np.mean(kinds_of(np.array(text_of(some).to_pylist(), object)) == "d") > 1 / 2)
 
 
 def times_of(table: pd.DataFrame, reading: Reading | None = None) -> pd.Index:

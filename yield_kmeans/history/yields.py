@@ -253,39 +253,36 @@ def _check_complete(columns: Columns) -> None:
         problem = f"Few rows are complete. Leave out {worst}, or read the file with "
         raise Question(problem, Option("resample", "D"), " if the meters take turns.")
 
-# %% ../../nbs/history/04_yields.ipynb #8777ade3
-def _most(flows: Conversion) -> float:
-    """The highest level that a sound balance can have."""
-    return SWELL if flows.no_mass else 1 + CLOSE
-
-
-def _test(columns: Columns, units: str | None, flows: Conversion, like: Basis | None) -> str:
-    """What the outputs are in, with any doubts recorded."""
+# %% ../../nbs/history/04_yields.ipynb #40aba3b6
+def _test(columns: Columns, units: str | None, most: float | None, like: Basis | None) -> str:
+    """What the outputs are in, with any doubts recorded. `most` is None if there is no balance."""
     earlier = like.units if like else None
     amounts = (units or scale_of(columns, earlier)) not in WHOLES
     if amounts and FEED not in columns.roles and columns.open == [FEED, OUTPUT]:
         doubt_shares(columns)
-    for as_amounts in [] if flows.mixed else [amounts, False]:
-        doubt_balance(columns, as_amounts, _most(flows))
+    if most:
+        doubt_balance(columns, amounts, most)
+        doubt_balance(columns, False, most)
     if not (scale := units or scale_of(columns, earlier)):
         columns.doubts.append(Message("The outputs may be in ", Option("units", "percent"), "."))
         scale = columns.answer["units"] = "amounts"
     doubt_flows(columns, scale == "amounts")
     return scale
 
-# %% ../../nbs/history/04_yields.ipynb #36b29068
+# %% ../../nbs/history/04_yields.ipynb #549361ec
 TRACE = 0.002  # of the feed; outputs that the user picked may be as small as this
 
 
-def _check_level(columns: Columns, amounts: bool, most: float, believed: bool) -> list[str]:
+def _check_level(columns: Columns, scale: str, most: float, believed: bool) -> list[str]:
     """A note, if the outputs do not fit the feed and that is no reason to ask."""
+    amounts = scale == "amounts"
     level = balance_of(columns.days(), columns.signs, amounts).level
     remark = f"The outputs come to {100 * level:,.4g}% of the feed."
     if amounts and FEED not in columns.roles:
         return []
     if (level > SWELL or (level < TRACE and amounts)) and not (believed or columns.doubts):
         advice = " If the units differ, name them, as in 'feed (kg/h)'. If not, give "
-        raise Question(remark, advice, Option("units", "amounts" if amounts else "percent"), ".")
+        raise Question(remark, advice, Option("units", scale), ".")
     if (level > most and columns.open) or (level < LEAST and amounts and OUTPUT in columns.open):
         columns.doubts.append(remark)
     return [remark] if level > most else []
@@ -317,7 +314,7 @@ def _basis(columns: Columns, units: str, densities: dict[Any, float], *rest: Any
     named = units, feeds, outputs, conditions
     return Basis(*named, measures, densities, factors, unit, flows.no_mass, *rest)
 
-# %% ../../nbs/history/04_yields.ipynb #8af705ed
+# %% ../../nbs/history/04_yields.ipynb #584e3d75
 @np.errstate(all="ignore")
 def choose_basis(
     table: pd.DataFrame,
@@ -359,14 +356,10 @@ def choose_basis(
     _check_complete(columns)
     drop_totals(columns)
     take_feedstocks(columns)
-    scale = _test(columns, units, flows, like)
-    notes: list[str] = [
-        Message("The yields are only roughly fractions by mass. ", flows.no_mass or "")
-    ]
-    if not flows.mixed:
-        notes = _check_level(
-            columns, scale == "amounts", _most(flows), believed=bool(units or like)
-        )
+    most = None if flows.mixed else SWELL if flows.no_mass else 1 + CLOSE
+    scale = _test(columns, units, most, like)
+    rough = Message("The yields are only roughly fractions by mass. ", flows.no_mass or "")
+    notes = _check_level(columns, scale, most, bool(units or like)) if most else [rough]
     if columns.doubts:
         raise question(columns, some.median())
     basis = _basis(columns, scale, densities, reading.usual | reading.found, meanings)

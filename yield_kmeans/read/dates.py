@@ -194,13 +194,13 @@ def on_plant_clock(times: pd.Index, reading: Reading) -> pd.Index:
         reading.notes.append(f"The clock changes, so all times are given in UTC{hours:+g}.")
     return times.tz_localize(None) + clock.array[clock.index.searchsorted(times, "right") - 1]
 
-# %% ../../nbs/read/03_dates.ipynb #56394946
+# %% ../../nbs/read/03_dates.ipynb #b98342eb
 def counted_times(counts: Array) -> Array:
     """The time that each number stands for, or NaT."""
-    seconds = np.where((counts >= 20_000) & (counts < 80_000), (counts - 25_569) * 86_400, np.nan)
-    seconds = seconds.round()  # a spreadsheet's times are no finer
+    serial = (counts >= 20_000) & (counts < 80_000)  # days since 1900, for the years 1954 to 2118
+    seconds = np.where(serial, (counts - 25_569) * 86_400, np.nan).round()  # a sheet's are no finer
     for per_second in 1, 1e3, 1e6, 1e9:
-        fits = (counts >= 5e8 * per_second) & (counts < 5e9 * per_second)
+        fits = (counts >= 5e8 * per_second) & (counts < 5e9 * per_second)  # 1985 to 2128
         seconds[fits] = counts[fits] / per_second
     return (seconds * 1e6).round().astype("M8[us]")
 

@@ -75,7 +75,7 @@ def _are_units(row: Array) -> bool:
     units = [cell for cell in cells if _UNIT.fullmatch(cell) or is_amount(cell)]
     return len(units) > len(cells) / 2
 
-# %% ../../nbs/read/04_layout.ipynb #8cff7d24
+# %% ../../nbs/read/04_layout.ipynb #1c164269
 def find_header(rows: Array, kinds: Array) -> int | None:
     """The line that holds the names: 0 if there are none, and `None` if that is unclear."""
     values = (kinds == "n") | (kinds == "d")
@@ -83,7 +83,7 @@ def find_header(rows: Array, kinds: Array) -> int | None:
         raise ValueError(f"The file has no data: no number or date up to line {len(rows)}.")
     weights = values.sum(axis=0) / values.sum()
     first = int(np.argmax([*(values @ weights > 2 / 3), True]))
-    wordy = ((kinds == "w") @ weights > 1 / 3 - 1e-9) & ~(kinds == "d").any(axis=1)
+    wordy = ((kinds == "w") @ weights > 0.33) & ~(kinds == "d").any(axis=1)
 
     def merit(row: int) -> tuple[int, int]:
         names = set(rows[row, (kinds[row] == "w") & (weights > 0)])
@@ -271,7 +271,7 @@ def _outline(body: Body) -> dict[str, str]:
     shown = dated | ((filled > 0) & ~marks)
     return dict(zip(body.cells.columns[shown], letters[shown].tolist(), strict=True))
 
-# %% ../../nbs/read/04_layout.ipynb #f2c715c3
+# %% ../../nbs/read/04_layout.ipynb #31ffb4d0
 FEW_STEPS = 4  # a flow may rise so often in a row by chance
 MOST = 0.9  # of the rows; the others may be totals, or slips
 
@@ -287,9 +287,8 @@ def _counts_days(cells: pd.Series) -> bool:
     days = np.fmin(counted_times(read_numbers(text)), candidate_dates(text)["ymd"])
     steps = np.diff(days[~np.isnat(days)]) / np.timedelta64(1, "D")
     one_way = (steps > 0).all() or (steps < 0).all()
-    return bool(
-        len(steps) >= max(FEW_STEPS, MOST * len(text) - 1) and one_way and all(abs(steps) <= 31)
-    )
+    small = (abs(steps) <= 31).all()  # a month at most
+    return bool(len(steps) >= max(FEW_STEPS, MOST * len(text) - 1) and one_way and small)
 
 # %% ../../nbs/read/04_layout.ipynb #856a8937
 def _numbered_time(body: Body, reading: Reading) -> str | None:
