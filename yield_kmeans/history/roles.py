@@ -266,11 +266,12 @@ def take_feedstocks(columns: Columns) -> None:
     if closes and FEED not in columns.roles and np.sum(outputs & ~feedstocks) > 1:
         columns.roles[feedstocks & (columns.open == [FEED, OUTPUT])] = FEED
 
-# %% ../../nbs/history/03_roles.ipynb #171842ac
+# %% ../../nbs/history/03_roles.ipynb #2c86c789
 def moves_of(days: Array, signs: Array) -> Array:
     """Days x columns: the move from each day's partner."""
     days = thinned(days, ENOUGH_DAYS)
-    shares = days[:, signs > 0] / (days @ (signs > 0))[:, None]
+    totals = days @ (signs[:, None] == signs)  # of each column's side of the balance
+    shares = np.nan_to_num(days / totals)[:, signs != 0]
     rank = min(int(LEAST * len(days)) + 1, len(days) - 1)  # not so near as to share meter errors
     partners = np.argpartition(cdist(shares, shares), rank, axis=1)[:, rank]
     moves: Array = (days - days[partners]) / np.abs(days).mean(axis=0)
