@@ -4,11 +4,12 @@
 
 # %% auto #0
 __all__ = ['LONGEST_RAMP', 'MOVED', 'SIZES', 'ZERO', 'DRIFT', 'JUMPS', 'USUAL_JUMP', 'REPAIRS', 'OUTLIER', 'ALLOWED_WANDER',
-           'GROSS', 'Alert', 'is_off_route', 'stretches', 'days_set_aside', 'whitening_for_mean', 'is_move',
-           'part_shown', 'start_of_move', 'moves', 'estimated_errors', 'transitions', 'likelihoods', 'chances_of',
-           'tolerance_of', 'meter_errors', 'is_explained', 'without', 'alerts_in']
+           'UNMETERED_WANDER', 'GROSS', 'Alert', 'is_off_route', 'stretches', 'days_set_aside', 'whitening_for_mean',
+           'is_move', 'part_shown', 'start_of_move', 'moves', 'estimated_errors', 'transitions', 'likelihoods',
+           'chances_of', 'tolerance_of', 'meter_errors', 'is_explained', 'unexpected_part', 'alerts_in']
 
-# %% ../../nbs/results/02_alerts.ipynb #056c76b0
+# %% ../../nbs/results/02_alerts.ipynb #2a821fe4
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -25,7 +26,7 @@ from yield_kmeans.routes.meters import (
 )
 from ..routes.model import RouteModel
 from ..routes.scatter import LEAST_CHANGE
-from ..routes.verdicts import QUARTER, Trouble, Verdicts, reach_of
+from ..routes.verdicts import QUARTER, Trouble, Verdicts, is_metered, reach_of
 
 # %% ../../nbs/results/02_alerts.ipynb #bdd98c78
 class Alert(NamedTuple):
@@ -38,11 +39,10 @@ class Alert(NamedTuple):
     offset: Array  # the typical offset of those days from their routes
     clear: bool = True  # or else another meter would explain it nearly as well
 
-# %% ../../nbs/results/02_alerts.ipynb #f88783ed
+# %% ../../nbs/results/02_alerts.ipynb #4e0ef326
 def is_off_route(trouble: Array) -> Array:
     """Whether each day is a ramp or unlike any route."""
-    off: Array = (trouble >= Trouble.UNLIKE_HIGH) | (trouble == Trouble.RAMP)
-    return off
+    return np.asarray((trouble >= Trouble.UNLIKE_HIGH) | (trouble == Trouble.RAMP))
 
 
 def _causes(verdicts: Verdicts) -> Array:
@@ -60,7 +60,7 @@ def stretches(causes: Array) -> list[tuple[int, int]]:
     news = (causes[starts] != 0) & ((ends - starts >= NEARBY) | (ends == len(causes)))
     return list(zip(starts[news].tolist(), ends[news].tolist(), strict=True))
 
-# %% ../../nbs/results/02_alerts.ipynb #967c4dc1
+# %% ../../nbs/results/02_alerts.ipynb #f0ee5329
 LONGEST_RAMP = 12  # days
 
 
@@ -73,18 +73,17 @@ def days_set_aside(offsets: Array, verdicts: Verdicts) -> list[Alert]:
         output, trouble = divmod(int(causes[start]), len(Trouble))
         if causes[start] < 0:
             output = int(np.abs(offset).argmax())
-            trouble = Trouble.UNLIKE_HIGH + (offset[output] < 0)
+            trouble = Trouble.UNLIKE_HIGH
         ramp = np.mean(verdicts.trouble[start:end] == Trouble.RAMP) >= 1 / 2
         if not ramp or end - start > LONGEST_RAMP:
             alerts.append(Alert(start, end, Trouble(trouble), output, offset))
     return alerts
 
-# %% ../../nbs/results/02_alerts.ipynb #0f38950f
+# %% ../../nbs/results/02_alerts.ipynb #4cc5547e
 def whitening_for_mean(fitted: RouteModel, days: int) -> Array:
     """Outputs x directions: turns the mean offset of so many days into standard deviations."""
     variance = fitted.autocorrelation + (1 - fitted.autocorrelation) / days
-    whitening: Array = fitted.whitening / np.sqrt(variance)
-    return whitening
+    return np.asarray(fitted.whitening / np.sqrt(variance))
 
 # %% ../../nbs/results/02_alerts.ipynb #376663fd
 MOVED = 1.5  # standard deviations past the usual distance: wander gets there in few quarters
@@ -114,18 +113,17 @@ def start_of_move(offsets: Array, fitted: RouteModel) -> int | None:
     cusum = np.cumsum(part_shown(offsets, latest, fitted)[::-1] - 1 / 2)
     return len(offsets) - 1 - int(cusum.argmax())
 
-# %% ../../nbs/results/02_alerts.ipynb #0cd62c6b
+# %% ../../nbs/results/02_alerts.ipynb #90635948
 def moves(offsets: Array, trouble: Array, rows: Array, fitted: RouteModel) -> list[Alert]:
     """The alert, if any, for a move that the days at `rows` end in."""
     if (start := start_of_move(offsets[rows], fitted)) is None:
         return []
     rows = rows[start:]
     offset = np.median(offsets[rows], axis=0)
-    output = int(np.abs(offset).argmax())
     new = np.linalg.norm(offset) > reach_of(fitted) and np.mean(trouble[rows] > 0) > 1 / 2
-    kind = Trouble(Trouble.UNLIKE_HIGH + (offset[output] < 0)) if new else Trouble.NONE
+    kind = Trouble.UNLIKE_HIGH if new else Trouble.NONE
     end = len(offsets) if rows[-1] >= len(offsets) - NEARBY else int(rows[-1]) + 1
-    return [Alert(int(rows[0]), end, kind, output, offset)]
+    return [Alert(int(rows[0]), end, kind, int(np.abs(offset).argmax()), offset)]
 
 # %% ../../nbs/results/02_alerts.ipynb #a2463324
 def estimated_errors(offsets: Array, fitted: RouteModel) -> tuple[Array, Array]:
@@ -135,7 +133,7 @@ def estimated_errors(offsets: Array, fitted: RouteModel) -> tuple[Array, Array]:
     precision = (lines**2).sum(axis=1)
     return offsets @ whitening @ lines.T / precision, precision
 
-# %% ../../nbs/results/02_alerts.ipynb #4eafaae1
+# %% ../../nbs/results/02_alerts.ipynb #2cc8a19c
 SIZES = np.linspace(-0.05, 0.05, 51)  # of yield; the verdicts see a larger error in a single day
 ZERO = len(SIZES) // 2
 DRIFT = 0.001  # of yield in a day, as a standard deviation: about a point in a quarter
@@ -149,8 +147,7 @@ def transitions() -> Array:
     drift = softmax(-(((SIZES[:, None] - SIZES) / DRIFT) ** 2) / 2, axis=1)
     jump = softmax(-np.abs(SIZES) / USUAL_JUMP)
     repair = np.arange(len(SIZES)) == ZERO
-    chances: Array = (1 - JUMPS - REPAIRS) * drift + JUMPS * jump + REPAIRS * repair
-    return chances
+    return np.asarray((1 - JUMPS - REPAIRS) * drift + JUMPS * jump + REPAIRS * repair)
 
 # %% ../../nbs/results/02_alerts.ipynb #e65a73cd
 OUTLIER = 0.002  # the least likelihood of a state, beside the day's likeliest
@@ -161,11 +158,10 @@ def likelihoods(errors: Array, precision: Array) -> Array:
     logs = (errors[:, :, None] * SIZES - SIZES**2 / 2) * precision[:, None]
     return np.exp(logs - logs.max(axis=(1, 2), keepdims=True)) + OUTLIER
 
-# %% ../../nbs/results/02_alerts.ipynb #f8d7b49d
+# %% ../../nbs/results/02_alerts.ipynb #348cf4c2
 def _shared(states: Array) -> Array:
     states[:, ZERO] = states[:, ZERO].mean()
-    scaled: Array = states / states.sum()
-    return scaled
+    return np.asarray(states / states.sum())
 
 
 def chances_of(likely: Array) -> Array:
@@ -177,11 +173,11 @@ def chances_of(likely: Array) -> Array:
         past[day] = _shared(likely[day] * (past[day - 1] @ step if day else step[ZERO]))
     for day in range(len(likely) - 1, 0, -1):
         future[day - 1] = _shared(likely[day] * future[day]) @ step.T
-    chances: Array = past * future / (past * future).sum(axis=(1, 2), keepdims=True)
-    return chances
+    return np.asarray(past * future / (past * future).sum(axis=(1, 2), keepdims=True))
 
-# %% ../../nbs/results/02_alerts.ipynb #365e978c
+# %% ../../nbs/results/02_alerts.ipynb #4242db3e
 ALLOWED_WANDER = 1.5  # standard deviations; with 3, most errors of a point went unreported
+UNMETERED_WANDER = 1 / 3  # of what is unmetered: a real stream wanders by less
 
 
 def tolerance_of(fitted: RouteModel) -> float:
@@ -189,7 +185,7 @@ def tolerance_of(fitted: RouteModel) -> float:
     total = np.linalg.lstsq(fitted.whitening, np.ones(len(fitted.whitening)))[0]
     wander = np.sqrt(total**2 @ fitted.autocorrelation)
     unmetered = 1 - fitted.centers.sum(axis=1).mean()
-    return float(max(LEAST_CHANGE / 2, min(ALLOWED_WANDER * wander, unmetered / 3)))
+    return float(max(LEAST_CHANGE / 2, min(ALLOWED_WANDER * wander, UNMETERED_WANDER * unmetered)))
 
 # %% ../../nbs/results/02_alerts.ipynb #dcc33a32
 def _is_clear(meter: int, offsets: Array, start: int, fitted: RouteModel) -> bool:
@@ -200,56 +196,53 @@ def _is_clear(meter: int, offsets: Array, start: int, fitted: RouteModel) -> boo
     suspect = suspect_meter(step, fitted.centers.mean(axis=0), whitening, fitted)
     return bool((suspect.clear & (suspect.meter == meter)).item())
 
-# %% ../../nbs/results/02_alerts.ipynb #30a31067
-def _blame(meter: int, offsets: Array, start: int, fitted: RouteModel) -> Alert | None:
+# %% ../../nbs/results/02_alerts.ipynb #686042d3
+def _blame(meter: int, offsets: Array, start: int, fitted: RouteModel) -> Iterator[Alert]:
     """The alert against a meter, from day `start` to the last of `offsets`, if it fits."""
     during = offsets[start:]
     errors = estimated_errors(during, fitted)[0][:, meter]
     error = np.median(errors[-WEEK:])
     offset = error * meter_lines(fitted.centers.mean(axis=0), fitted.shares)[meter]
-    if during.sum() / errors.sum() < 1 / 2 or is_move(during[-WEEK:] - offset, fitted):
-        return None
-    feed, output = divmod(meter, len(offset))
-    trouble = Trouble((Trouble.ALL_HIGH if feed else Trouble.METER_HIGH) + (error < 0))
-    clear = _is_clear(meter, offsets, start, fitted)
-    return Alert(start, len(offsets), trouble, output, offset, clear)
+    if during.sum() / errors.sum() >= 1 / 2 and not is_move(during[-WEEK:] - offset, fitted):
+        feed, output = divmod(meter, len(offset))
+        trouble = Trouble((Trouble.ALL_HIGH if feed else Trouble.METER_HIGH) + (error < 0))
+        clear = _is_clear(meter, offsets, start, fitted)
+        yield Alert(start, len(offsets), trouble, output, offset, clear)
 
-# %% ../../nbs/results/02_alerts.ipynb #b7b0eff6
-def meter_errors(offsets: Array, telling: Array, fitted: RouteModel) -> list[Alert]:
+# %% ../../nbs/results/02_alerts.ipynb #a3120c84
+def meter_errors(offsets: Array, telling: Array, fitted: RouteModel) -> Iterator[Alert]:
     """The alerts for meters that are a little out, going by the days that are `telling`."""
     if not (has_balance(fitted) and telling.any()):
-        return []
+        return
     recent = slice(-2 * QUARTER, None)
     likely = likelihoods(*estimated_errors(offsets[recent], fitted))
     likely[~telling[recent]] = 1
     chances = np.zeros((len(offsets), likely.shape[1]))
     chances[recent] = chances_of(likely) @ (np.abs(SIZES) > tolerance_of(fitted))
-    found = [
-        _blame(int(chances[start:end][-WEEK:].sum(axis=0).argmax()), offsets[:end], start, fitted)
-        for start, end in stretches(chances.sum(axis=1) > 1 / 2)
-    ]
-    return [alert for alert in found if alert]
+    for start, end in stretches(chances.sum(axis=1) > 1 / 2):
+        meter = int(chances[start:end][-WEEK:].sum(axis=0).argmax())
+        yield from _blame(meter, offsets[:end], start, fitted)
 
-# %% ../../nbs/results/02_alerts.ipynb #b982c6fa
+# %% ../../nbs/results/02_alerts.ipynb #054d7767
 def is_explained(alert: Alert, offsets: Array, expected: Array, fitted: RouteModel) -> bool:
     """Whether the `expected` offsets account for an alert."""
     week = slice(max(alert.start, alert.end - WEEK), alert.end)
     shown = part_shown(expected[week], np.median(offsets[week], axis=0), fitted)
     left = offsets[week] - expected[week]
-    about_the_unit = alert.trouble == Trouble.NONE or alert.trouble >= Trouble.UNLIKE_HIGH
+    about_the_unit = alert.trouble in (Trouble.NONE, Trouble.UNLIKE_HIGH)
     return bool(about_the_unit and shown.mean() >= 1 / 2 and not is_move(left, fitted))
 
-# %% ../../nbs/results/02_alerts.ipynb #05ef21d1
-def without(expected: Array, offsets: Array, fitted: RouteModel) -> Array:
+# %% ../../nbs/results/02_alerts.ipynb #0c42ab29
+def unexpected_part(expected: Array, offsets: Array, fitted: RouteModel) -> Array:
     """The `offsets` less the `expected` ones, on the days where that makes them smaller."""
     before, after = np.linalg.norm([offsets, offsets - expected] @ fitted.whitening, axis=2)
     return np.where((after < before)[:, None], offsets - expected, offsets)
 
-# %% ../../nbs/results/02_alerts.ipynb #6f751ff5
-GROSS = 0.8 * SIZES[-1]
+# %% ../../nbs/results/02_alerts.ipynb #516d8e03
+GROSS = 0.8 * SIZES[-1]  # of yield: any larger, and the grid would cut off its likelihood
 
 
-def _within(alerts: list[Alert], days: int) -> Array:
+def _covered(alerts: list[Alert], days: int) -> Array:
     covered = np.full(days, False)
     for alert in alerts:
         covered[alert.start : alert.end] = True
@@ -260,7 +253,7 @@ def _is_gross(alert: Alert) -> bool:
     large = abs(alert.offset.sum()) > GROSS or alert.trouble == Trouble.METER_DEAD
     return alert.trouble < Trouble.UNLIKE_HIGH and large
 
-# %% ../../nbs/results/02_alerts.ipynb #693a34bf
+# %% ../../nbs/results/02_alerts.ipynb #e7b57072
 def alerts_in(
     offsets: Array, verdicts: Verdicts, expected: Array, fitted: RouteModel
 ) -> list[Alert]:
@@ -269,13 +262,13 @@ def alerts_in(
     trouble = verdicts.trouble
     aside = days_set_aside(offsets, verdicts)
     alerts = list(filter(_is_gross, aside))
-    gross = _within(alerts, days)
-    unexpected = np.where(gross[:, None], 0, without(expected, offsets, fitted))
+    gross = _covered(alerts, days)
+    unexpected = np.where(gross[:, None], 0, unexpected_part(expected, offsets, fitted))
     near = np.linalg.norm(unexpected @ fitted.whitening, axis=1) < fitted.limits[verdicts.route]
     telling = ~is_off_route(trouble) | (near & (trouble != Trouble.RAMP))
     alerts += meter_errors(unexpected, telling, fitted)
-    metered = ~_within(alerts, days) & ((trouble == 0) | (trouble >= Trouble.UNLIKE_HIGH))
+    metered = ~_covered(alerts, days) & is_metered(trouble)
     alerts += moves(offsets, trouble, np.flatnonzero(metered), fitted)
-    told = _within(alerts, days)
+    told = _covered(alerts, days)
     alerts += [alert for alert in aside if not told[alert.start : alert.end].any()]
     return sorted(alerts, key=lambda alert: alert.start)

@@ -6,22 +6,23 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['UNJUDGED', 'TOO_SMALL', 'TOO_SHORT', 'NEWS', 'Days', 'days_in', 'expected_offsets', 'Finding', 'short_file_note',
-           'Check', 'check']
+__all__ = ['UNJUDGED', 'ALERT', 'TOO_SMALL', 'RUNNING_LIMITS', 'RUNNING_ROWS', 'TOO_SHORT', 'NEWS', 'UsableDays', 'days_in',
+           'expected_offsets', 'short_file_note', 'Check', 'check_days']
 
-# %% ../../nbs/results/03_check.ipynb #11b55a8a
+# %% ../../nbs/results/03_check.ipynb #0e273cbf
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from numbers import Real
 from statistics import mode
-from typing import Any, NamedTuple, get_type_hints
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 lazy from matplotlib.axes import Axes
 
 from ..common import Array, FilePath, Option, Question, counted, when
-from ..history.table import numbers, time_order, times_of
+from ..history.table import numbers, times_of
 from ..history.yields import Basis, amounts_of, table_for
 from ..model.shifts import amounts
 from ..report import plots
@@ -31,8 +32,9 @@ from yield_kmeans.results.predict import (
     Kind,
     Labelled,
     NewDays,
+    in_time_order,
     labelled,
-    overruled,
+    overrule,
     reason_for,
     typed_table,
 )
@@ -66,8 +68,8 @@ def _completed(routes: Routes, table: pd.DataFrame, clock: pd.Index) -> RouteMod
         fitted = replace(fitted, frozen_after=np.array(rows))
     return fitted
 
-# %% ../../nbs/results/03_check.ipynb #0d90f491
-class Days(NamedTuple):
+# %% ../../nbs/results/03_check.ipynb #76de0cc7
+class UsableDays(NamedTuple):
     """The usable days of a file, in time order."""
 
     first_rows: Array
@@ -83,15 +85,15 @@ def _gathered(routes: Routes, rows: Labelled) -> tuple[Array, Array, Verdicts, A
         return np.arange(len(rows.table)), rows.readings.yields, rows.verdicts, rows.labels
     sums = screen_rows(rows.readings, routes.fitted)[1]
     days = daily_readings(sums)[0]
-    verdicts = Verdicts(*judge_days(sums, routes.fitted)[list(Verdicts._fields)].to_numpy().T)
+    verdicts = Verdicts(*np.array(judge_days(sums, routes.fitted)[list(Verdicts._fields)]).T)
     first_rows = np.searchsorted(np.asarray(rows.readings.seconds), np.asarray(days.seconds))
-    return first_rows, days.yields, *overruled(routes, days, verdicts)
+    return first_rows, days.yields, verdicts, overrule(routes, days, verdicts)
 
-# %% ../../nbs/results/03_check.ipynb #9517a76c
+# %% ../../nbs/results/03_check.ipynb #5a71afba
 UNJUDGED = [Trouble.UNUSABLE, Trouble.FROZEN, Trouble.ALL_FROZEN]
 
 
-def days_in(routes: Routes, rows: Labelled) -> Days:
+def days_in(routes: Routes, rows: Labelled) -> UsableDays:
     """The days that some judged `rows` make up."""
     first_rows, yields, verdicts, labels = _gathered(routes, rows)
     found = routes.route_of[verdicts.route]
@@ -99,8 +101,9 @@ def days_in(routes: Routes, rows: Labelled) -> Days:
     centers = routes.fitted.centers[verdicts.route]
     centers[route != found] = routes.means[route[route != found]]
     kept = ~np.isin(verdicts.trouble, UNJUDGED)
+    offsets = (yields - centers)[kept]
     verdicts = Verdicts(*(part[kept] for part in verdicts))
-    return Days(first_rows[kept], yields[kept], verdicts, route[kept], (yields - centers)[kept])
+    return UsableDays(first_rows[kept], yields[kept], verdicts, route[kept], offsets)
 
 # %% ../../nbs/results/03_check.ipynb #7923a39b
 def _fitting(model: YieldModel | FilePath, routes: Routes) -> YieldModel:
@@ -110,8 +113,8 @@ def _fitting(model: YieldModel | FilePath, routes: Routes) -> YieldModel:
         raise ValueError("The yield model is of other routes or columns. Fit it to these routes.")
     return model
 
-# %% ../../nbs/results/03_check.ipynb #abc9e766
-def _records(model: YieldModel, basis: Basis, rows: Labelled, days: Days) -> list[Array]:
+# %% ../../nbs/results/03_check.ipynb #ea4faa31
+def _recorded(model: YieldModel, basis: Basis, rows: Labelled, days: UsableDays) -> list[Array]:
     """Days x feeds, and days x conditions."""
     usable = np.flatnonzero(rows.readings.usable)
     table = rows.table.iloc[usable]
@@ -121,10 +124,10 @@ def _records(model: YieldModel, basis: Basis, rows: Labelled, days: Days) -> lis
     by_day = pd.DataFrame(np.column_stack([feeds, *readings])).groupby(day).median().ffill()
     return np.hsplit(by_day.loc[0:].to_numpy(), [feeds.shape[1]])
 
-# %% ../../nbs/results/03_check.ipynb #59970931
-def expected_offsets(model: YieldModel, routes: Routes, rows: Labelled, days: Days) -> Array:
+# %% ../../nbs/results/03_check.ipynb #2514baed
+def expected_offsets(model: YieldModel, routes: Routes, rows: Labelled, days: UsableDays) -> Array:
     """Days x outputs: the offsets that the feeds and conditions in `rows` lead us to expect."""
-    feeds, conditions = _records(model, routes.basis, rows, days)
+    feeds, conditions = _recorded(model, routes.basis, rows, days)
     outputs = [routes.basis.outputs.index(name) for name in model.outputs]
     misses = days.yields - routes.fitted.centers[:, None]  # clusters x days x outputs
     for miss, route in zip(misses, routes.route_of, strict=True):
@@ -134,17 +137,9 @@ def expected_offsets(model: YieldModel, routes: Routes, rows: Labelled, days: Da
     nearest = np.linalg.norm(misses @ routes.fitted.whitening, axis=2).argmin(axis=0)
     return np.asarray(days.offsets - misses[nearest, np.arange(len(nearest))])
 
-# %% ../../nbs/results/03_check.ipynb #a1fd5159
-class Finding(NamedTuple):
-    """An alert in words, from one row of the file until another."""
-
-    since: int
-    until: int
-    column: object
-    points: float
-    reason: str
-    live: bool
-    kind: str
+# %% ../../nbs/results/03_check.ipynb #fecbc27c
+ALERT: dict[str, type] = {"since": int, "until": int, "column": object, "points": float}
+ALERT |= {"reason": str, "live": bool, "kind": str}
 
 # %% ../../nbs/results/03_check.ipynb #368b4a3e
 def _move_in_words(change: str, total: float, fitted: RouteModel) -> str:
@@ -154,8 +149,8 @@ def _move_in_words(change: str, total: float, fitted: RouteModel) -> str:
         return f"the unit has moved, or a reading is off: {change}, and the balance has changed too"
     return f"the unit has moved: {change}, and the balance holds"
 
-# %% ../../nbs/results/03_check.ipynb #2d9099c2
-def _described(alert: Alert, explained: bool, routes: Routes) -> tuple[str, Any, float, str]:
+# %% ../../nbs/results/03_check.ipynb #7d884026
+def _in_words(alert: Alert, explained: bool, routes: Routes) -> tuple[str, Any, float, str]:
     """The alert's kind, column, size as a fraction, and reason."""
     basis = routes.basis
     column = basis.outputs[alert.output]
@@ -166,9 +161,9 @@ def _described(alert: Alert, explained: bool, routes: Routes) -> tuple[str, Any,
         return "move", column, size, f"{change}, which the feeds and conditions explain"
     if alert.trouble == Trouble.NONE:
         return "move", column, size, _move_in_words(change, total, routes.fitted)
-    if alert.trouble >= Trouble.UNLIKE_HIGH:
+    if alert.trouble == Trouble.UNLIKE_HIGH:
         return "new route", column, size, f"a way of running never seen before: {change}"
-    reason = reason_for(alert.trouble, alert.output, basis)
+    reason = reason_for(alert.trouble, alert.output, basis).text
     reason += "" if alert.clear else ", though another meter could explain it"
     if alert.trouble in (Trouble.ALL_HIGH, Trouble.ALL_LOW) and basis.units == "amounts":
         feed = basis.feeds[0] if len(basis.feeds) == 1 else "feed"
@@ -178,60 +173,56 @@ def _described(alert: Alert, explained: bool, routes: Routes) -> tuple[str, Any,
     by_balance = has_balance(routes.fitted) and alert.trouble != Trouble.METER_DEAD
     return "meter", column, total if by_balance else size, reason
 
-# %% ../../nbs/results/03_check.ipynb #a118699e
-def _findings(routes: Routes, days: Days, expected: Array, rows: int) -> list[list[Finding]]:
+# %% ../../nbs/results/03_check.ipynb #d1a11c24
+def _alerts_seen(routes: Routes, days: UsableDays, expected: Array, rows: int) -> list[list[Any]]:
     """The alerts in some `days` of a file with so many `rows`, and the explained moves."""
-    fitted = routes.fitted
-    found: list[list[Finding]] = [[], []]
-    for alert in alerts_in(days.offsets, days.verdicts, expected, fitted):
-        explained = is_explained(alert, days.offsets, expected, fitted)
-        kind, column, size, reason = _described(alert, explained, routes)
-        since = int(days.first_rows[alert.start])
-        until = int(days.first_rows[alert.end - 1])
-        live = alert.end == len(days.route) and rows - until <= NEARBY * fitted.rows_a_day
-        found[explained].append(Finding(since, until, column, 100 * size, reason, live, kind))
+    found: list[list[Any]] = [[], []]
+    for alert in alerts_in(days.offsets, days.verdicts, expected, routes.fitted):
+        explained = is_explained(alert, days.offsets, expected, routes.fitted)
+        kind, column, size, reason = _in_words(alert, explained, routes)
+        since, until = days.first_rows[[alert.start, alert.end - 1]]
+        live = alert.end == len(days.route) and rows - until <= NEARBY * routes.fitted.rows_a_day
+        found[explained].append((since, until, column, 100 * size, reason, live, kind))
     return found
 
-# %% ../../nbs/results/03_check.ipynb #073138ee
-def _unseen(rows: Labelled, fitted: RouteModel) -> list[Finding]:
-    found = []
+# %% ../../nbs/results/03_check.ipynb #514910f0
+def _unseen(rows: Labelled, fitted: RouteModel) -> Iterator[Any]:
     for start, end in stretches(~rows.readings.usable & rows.rows_of(Kind.GAP, Kind.READING)):
         typical = start + (rows.codes[start:end] == mode(rows.codes[start:end])).argmax()
         kind, text, column = rows.reasons[rows.codes[typical]]
         frozen = rows.verdicts.trouble[typical] != Trouble.UNUSABLE
         live = end == len(rows.codes)
         if frozen or end - start >= NEARBY * (1 if live else fitted.rows_a_day):
-            name = "frozen" if frozen else kind.value
-            found.append(Finding(start, end - 1, column, np.nan, text, live, name))
-    return found
+            yield start, end - 1, column, np.nan, text, live, "frozen" if frozen else kind.value
 
-# %% ../../nbs/results/03_check.ipynb #b1fd2705
+# %% ../../nbs/results/03_check.ipynb #faef5474
 TOO_SMALL = (
     "wrong unit: the yields are a running unit's, but the amounts are far below the history's"
 )
+RUNNING_LIMITS = 2  # times the limit of a route: a shutdown's yields are much further out
+RUNNING_ROWS = 3 / 4  # of the rows since the last usable one, which leaves room for gaps
 
 
-def _too_small(rows: Labelled, fitted: RouteModel) -> list[Finding]:
+def _too_small(rows: Labelled, fitted: RouteModel) -> Iterator[Any]:
     screen = fitted.row_model or fitted
     first = int(np.flatnonzero(rows.readings.usable).max(initial=-1)) + 1
     throughput = rows.readings.throughput[first:]
     nearest = measure(rows.readings.yields[first:], screen).squared.min(axis=1)
     fits = (throughput > 0) & (throughput < fitted.running[0])
-    fits &= nearest < (2 * screen.limits.max()) ** 2
-    if not fits.any() or fits.mean() < 3 / 4 or (first > 0 and len(fits) < NEARBY):
-        return []
-    return [Finding(first, len(rows.codes) - 1, None, np.nan, TOO_SMALL, True, "reading")]
+    fits &= nearest < (RUNNING_LIMITS * screen.limits.max()) ** 2
+    if (first == 0 or len(fits) >= NEARBY) and fits.mean() >= RUNNING_ROWS:
+        yield first, len(rows.codes) - 1, None, np.nan, TOO_SMALL, True, "reading"
 
-# %% ../../nbs/results/03_check.ipynb #327d1410
-def _stale(times: pd.Index, max_age: float) -> list[Finding]:
+# %% ../../nbs/results/03_check.ipynb #1456c15a
+def _stale(times: pd.Index, max_age: float) -> Iterator[Any]:
     if not (isinstance(max_age, Real) and max_age > 0):
         raise Question(Option("max_age"), f" must be a number of days above zero, not {max_age!r}.")
     if not isinstance(times, pd.DatetimeIndex):
         raise Question("These rows have no dates, so leave out ", Option("max_age"), ".")
     age = (pd.Timestamp.now(times.tz) - times[-1]) / pd.Timedelta(days=1)
-    reason = f"stale file: the last row is {age:,.1f} days old"
-    last = len(times) - 1
-    return [Finding(last, last, None, np.nan, reason, True, "stale")] if age > max_age else []
+    if age > max_age:
+        reason = f"stale file: the last row is {age:,.1f} days old"
+        yield len(times) - 1, len(times) - 1, None, np.nan, reason, True, "stale"
 
 # %% ../../nbs/results/03_check.ipynb #4dc69de1
 TOO_SHORT = "The file is too short to tell a lasting meter error. Give a month of days or more."
@@ -241,14 +232,78 @@ def short_file_note(times: pd.Index, fitted: RouteModel) -> str | None:
     """A warning, if rows with these `times` fall on too few days."""
     return TOO_SHORT if _clock(times, fitted).normalize().nunique() < 2 * WEEK else None
 
-# %% ../../nbs/results/03_check.ipynb #32360afa
-def _present_campaign(days: Days) -> Array:
+# %% ../../nbs/results/03_check.ipynb #ca6e4628
+def _present_campaign(days: UsableDays) -> Array:
     """The positions of its days."""
     on_route = np.flatnonzero(~is_off_route(days.verdicts.trouble))
     others = on_route[days.route[on_route] != days.route[on_route[-1:]]]
     return np.asarray(on_route[on_route > others.max(initial=-1)])
 
-# %% ../../nbs/results/03_check.ipynb #d9e864f2
+# %% ../../nbs/results/03_check.ipynb #590b20a1
+def _alert_lines(alerts: pd.DataFrame, heading: str) -> Iterator[str]:
+    for alert in alerts.itertuples():
+        unit = "%" if alert.kind == "feed" else " points"
+        size = "" if pd.isna(alert.points) else f" ({alert.points:+.1f}{unit})"
+        until = "" if alert.live else f", until {when(alert.until)}"
+        yield f"{heading} since {when(alert.since)}{until}: {alert.reason}{size}."
+
+
+def _check_parts(check: Check) -> Iterator[str | pd.DataFrame]:
+    yield from _alert_lines(check.alerts[check.alerts["live"]], "ALERT")
+    yield from _alert_lines(check.alerts[~check.alerts["live"]], "Ended alert")
+    yield from _alert_lines(check.explained, "Move")
+    if check.too_short:
+        yield TOO_SHORT
+    yield from ["No day here is on a route."] if check.route is None else _on_route(check)
+    if check.reason:
+        yield f"The last row is set aside: {check.reason}."
+
+# %% ../../nbs/results/03_check.ipynb #26c8f275
+def _on_route(check: Check) -> list[str | pd.DataFrame]:
+    on = "Last on" if check.reason and check.routes.last_valid_index() != check.latest else "On"
+    earlier = " or earlier" if check.since == check.routes.index[0] else ""
+    said = f"{on} route {check.route!r} since {when(check.since)}{earlier}."
+    if (total := check.balance) is not None and not check.exact_balance:
+        usual = total - check.offsets.tail(WEEK).sum(axis=1).median()
+        said += f" The outputs come to {total:.1f}% of the feed, against a usual {usual:.1f}%."
+    return [said, (check.points.round(1) + 0.0).to_frame("points against that route")]
+
+# %% ../../nbs/results/03_check.ipynb #85356882
+def _for_json(value: Any) -> Any:
+    if isinstance(value, pd.DataFrame):
+        return [_for_json(row) for row in value.to_dict("records")]
+    if isinstance(value, dict | pd.Series):
+        return {str(name): _for_json(item) for name, item in value.items()}
+    if isinstance(value, pd.Timestamp):
+        return value.isoformat()
+    value = value.item() if isinstance(value, np.generic) else value
+    return None if pd.isna(value) else round(value, 3) if isinstance(value, float) else value
+
+# %% ../../nbs/results/03_check.ipynb #73520af8
+def _plot_offsets(check: Check, ax: Axes) -> Axes:
+    alerts = check.alerts
+    shown = check.routes.notna() | check.routes.index.isin(alerts["since"]).cumsum().astype(bool)
+    offsets = check.offsets[shown.to_numpy()].tail(QUARTER)
+    times = offsets.index
+    moments = plots.moments_of(times) if isinstance(times, pd.DatetimeIndex) else times.to_numpy()
+    sizes = offsets.tail(WEEK).median().abs().mask(offsets.columns.isin(alerts["column"]), np.inf)
+    outputs = list(sizes.sort_values(ascending=False, kind="stable").index[:6])
+    for number, name in enumerate(outputs):
+        ax.plot(moments, offsets[name], ".-", color=plots.colour(number), lw=1, markersize=3)
+    if check.balance is not None:
+        ax.plot(moments, offsets.sum(axis=1), "k:", lw=1)
+        outputs.append("balance")
+    plots.legend(ax, ax.lines[-len(outputs) :], outputs)
+    for alert in alerts.itertuples():
+        if len(during := moments[(times >= alert.since) & (times <= alert.until)]):
+            ax.axvspan(during[0], during[-1], color="0.9", zorder=0)
+    reach = np.nanmax([5, *(3 * alerts["points"].abs())])
+    ax.set(ylim=np.clip(ax.get_ylim(), -reach, reach), ylabel="points against the route")
+    ax.set(title="The latest days" + (", with alerts shaded" if len(alerts) else ""), xmargin=0.01)
+    plots.time_axis(ax, moments)
+    return ax
+
+# %% ../../nbs/results/03_check.ipynb #c4936bf2
 @dataclass(frozen=True, eq=False, repr=False)
 class Check(Summarised):
     """Where a unit stands, as `Routes.check` returns it.
@@ -307,7 +362,9 @@ class Check(Summarised):
 
     def summary(self) -> Summary:
         """What printing the check, or showing it in a notebook, displays."""
-        return _summarise(self)
+        live = self.alerts["live"].sum()
+        count = counted(live, "live alert") if live else "no live alerts"
+        return Summary(f"Check up to {when(self.latest)}: {count}", [*_check_parts(self)])
 
     def to_json(self) -> str:
         """Write the check for a script.
@@ -326,7 +383,7 @@ class Check(Summarised):
         True
         """
         names = ["live", "latest", "reason", "route", "since", "balance", "too_short", "points"]
-        fields = {name: _plain(getattr(self, name)) for name in [*names, "alerts", "explained"]}
+        fields = {name: _for_json(getattr(self, name)) for name in [*names, "alerts", "explained"]}
         return json.dumps(fields, indent=2, ensure_ascii=False, default=str)
 
     def plot(self, ax: Axes | None = None) -> Axes:
@@ -346,91 +403,25 @@ class Check(Summarised):
         >>> history = yk.simulated_cracker().history
         >>> ax = yk.find_routes(history).check(history[-90:]).plot()
         """
-        return _plot(self, plots.axes_for(ax, 3.2))
+        return _plot_offsets(self, plots.axes_for(ax, 3.2))
 
-# %% ../../nbs/results/03_check.ipynb #d2ab69c4
-def _line(alert: Any, heading: str) -> str:
-    unit = "%" if alert.kind == "feed" else " points"
-    size = "" if pd.isna(alert.points) else f" ({alert.points:+.1f}{unit})"
-    until = "" if alert.live else f", until {when(alert.until)}"
-    return f"{heading} since {when(alert.since)}{until}: {alert.reason}{size}."
-
-
-def _summarise(check: Check) -> Summary:
-    live = [_line(alert, "ALERT") for alert in check.alerts.itertuples() if alert.live]
-    ended = [_line(alert, "Ended alert") for alert in check.alerts.itertuples() if not alert.live]
-    explained = [_line(move, "Move") for move in check.explained.itertuples()]
-    count = counted(len(live), "live alert") if live else "no live alerts"
-    parts = [*live, *ended, *explained, *[TOO_SHORT] * check.too_short, *_standing(check)]
-    if check.reason:
-        parts.append(f"The last row is set aside: {check.reason}.")
-    return Summary(f"Check up to {when(check.latest)}: {count}", parts)
-
-# %% ../../nbs/results/03_check.ipynb #f1558026
-def _standing(check: Check) -> list[str | pd.DataFrame]:
-    if check.route is None:
-        return ["No day here is on a route."]
-    on = "Last on" if check.reason and check.routes.last_valid_index() != check.latest else "On"
-    earlier = " or earlier" if check.since == check.routes.index[0] else ""
-    said = f"{on} route {check.route!r} since {when(check.since)}{earlier}."
-    if (total := check.balance) is not None and not check.exact_balance:
-        usual = total - check.offsets.tail(WEEK).sum(axis=1).median()
-        said += f" The outputs come to {total:.1f}% of the feed, against a usual {usual:.1f}%."
-    return [said, (check.points.round(1) + 0.0).to_frame("points against that route")]
-
-# %% ../../nbs/results/03_check.ipynb #280c3fe6
-def _plain(value: Any) -> Any:
-    if isinstance(value, pd.DataFrame):
-        return [_plain(row) for row in value.to_dict("records")]
-    if isinstance(value, dict | pd.Series):
-        return {str(name): _plain(item) for name, item in value.items()}
-    if isinstance(value, pd.Timestamp):
-        return value.isoformat()
-    value = value.item() if isinstance(value, np.generic) else value
-    return None if pd.isna(value) else round(value, 3) if isinstance(value, float) else value
-
-# %% ../../nbs/results/03_check.ipynb #a7280adb
-def _plot(check: Check, ax: Axes) -> Axes:
-    alerts = check.alerts
-    shown = check.routes.notna() | check.routes.index.isin(alerts["since"]).cumsum().astype(bool)
-    offsets = check.offsets[shown.to_numpy()].tail(QUARTER)
-    times = offsets.index
-    moments = plots.moments_of(times) if isinstance(times, pd.DatetimeIndex) else times.to_numpy()
-    sizes = offsets.tail(WEEK).median().abs().mask(offsets.columns.isin(alerts["column"]), np.inf)
-    outputs = list(sizes.sort_values(ascending=False, kind="stable").index[:6])
-    for number, name in enumerate(outputs):
-        ax.plot(moments, offsets[name], ".-", color=plots.colour(number), lw=1, markersize=3)
-    if check.balance is not None:
-        ax.plot(moments, offsets.sum(axis=1), "k:", lw=1)
-        outputs.append("balance")
-    plots.legend(ax, ax.lines[-len(outputs) :], outputs)
-    for alert in alerts.itertuples():
-        if len(during := moments[(times >= alert.since) & (times <= alert.until)]):
-            ax.axvspan(during[0], during[-1], color="0.9", zorder=0)
-    reach = np.nanmax([5, *(3 * alerts["points"].abs())])
-    ax.set(ylim=np.clip(ax.get_ylim(), -reach, reach), ylabel="points against the route")
-    ax.set(title="The latest days" + (", with alerts shaded" if len(alerts) else ""), xmargin=0.01)
-    plots.time_axis(ax, moments)
-    return ax
-
-# %% ../../nbs/results/03_check.ipynb #dea32be3
+# %% ../../nbs/results/03_check.ipynb #59a6f1bc
 NEWS = pd.Timedelta(days=30)
 
 
-def _table(found: list[Finding], times: pd.Index, clock: pd.Index) -> pd.DataFrame:
-    news = [each for each in found if each.live or clock[-1] - clock[each.until] < NEWS]
-    table = typed_table(sorted(news, key=lambda each: each.since), get_type_hints(Finding))
-    return table.assign(since=times[table["since"]], until=times[table["until"]])
+def _news(found: list[Any], times: pd.Index, clock: pd.Index) -> pd.DataFrame:
+    table = typed_table(found, ALERT).sort_values("since", kind="stable")
+    news = table[table["live"] | (clock[-1] - clock[table["until"]] < NEWS)].reset_index(drop=True)
+    return news.assign(since=times[news["since"]], until=times[news["until"]])
 
-# %% ../../nbs/results/03_check.ipynb #b3551d4a
-def check(
+# %% ../../nbs/results/03_check.ipynb #a56a433d
+def check_days(
     routes: Routes, data: NewDays, model: YieldModel | FilePath | None, max_age: float | None
 ) -> Check:
     """Where the unit stands at the end of `data`. See `Routes.check`."""
     table = table_for(data, routes.basis, routes.columns)
     times = times_of(table)
-    order = time_order(times)
-    order = order[times[order].notna()]
+    order = in_time_order(times, times.notna())
     if len(order) == 0:
         raise ValueError("There are no rows to check.")
     table, times = table.iloc[order], times[order]
@@ -444,9 +435,9 @@ def check(
     expected = np.zeros_like(days.offsets)
     if model is not None:
         expected = expected_offsets(_fitting(model, routes), routes, rows, days)
-    alerts, explained = _findings(routes, days, expected, len(table))
-    too_small = _too_small(rows, fitted)
-    alerts += too_small + _unseen(rows, fitted)
+    alerts, explained = _alerts_seen(routes, days, expected, len(table))
+    too_small = list(_too_small(rows, fitted))
+    alerts += [*too_small, *_unseen(rows, fitted)]
     alerts += [] if max_age is None else _stale(times, max_age)
 
     reason = rows.reasons[rows.codes[-1]].text if rows.codes[-1] >= 0 else None
@@ -456,8 +447,8 @@ def check(
     campaign = _present_campaign(days)
     totals = 100 * days.yields[-WEEK:].sum(axis=1)
     return Check(
-        alerts=_table(alerts, times, clock),
-        explained=_table(explained, times, clock),
+        alerts=_news(alerts, times, clock),
+        explained=_news(explained, times, clock),
         latest=times[-1],
         route=next(iter(names.iloc[campaign]), None),
         since=next(iter(dates[campaign]), None),

@@ -9,7 +9,7 @@ from __future__ import annotations
 __all__ = ['SECOND', 'PERIOD', 'CORRECTIONS', 'FEW', 'with_history', 'renamed', 'flattened', 'read_corrections', 'corrected',
            'correct']
 
-# %% ../../nbs/results/04_corrections.ipynb #07713bbc
+# %% ../../nbs/results/04_corrections.ipynb #98a1b992
 from dataclasses import replace
 from typing import Any
 
@@ -26,9 +26,11 @@ from yield_kmeans.results.predict import (
     SET_ASIDE,
     Kind,
     Labelled,
+    in_time_order,
     is_sound,
     labelled,
-    overruled,
+    overrule,
+    runs_by,
 )
 from ..routes.count import DISTINCT
 from ..routes.days import DAY, NEARBY, runs_of, step_of
@@ -38,24 +40,19 @@ from ..routes.model import RouteModel
 from ..routes.verdicts import Trouble, Verdicts
 lazy from .routes import Routes
 
-# %% ../../nbs/results/04_corrections.ipynb #15fe7399
+# %% ../../nbs/results/04_corrections.ipynb #760221ae
 def _median_conditions(routes: Routes, history: Labelled) -> Array:
-    medians = np.full((len(routes.names), len(routes.basis.conditions)), np.nan)
-    for column, name in enumerate(routes.basis.conditions):
-        values = numbers(history.table[name])
-        for route in range(len(routes.names)):
-            known = values[(history.labels == route) & np.isfinite(values)]
-            medians[route, column] = np.median(known) if len(known) else np.nan
-    return medians
+    columns = (pd.Series(numbers(history.table[name])) for name in routes.basis.conditions)
+    medians = [column.where(np.isfinite).groupby(history.labels).median() for column in columns]
+    return np.array(pd.DataFrame(medians, columns=range(len(routes.names)), dtype=float).T)
 
 
 def _seen_once(routes: Routes, history: Labelled) -> list[str]:
-    seconds = history.readings.seconds
-    if seconds is None or routes.fitted.step is None or len(routes.names) == 1:
+    if routes.fitted.step is None or len(routes.names) == 1:
         return []
-    rows = np.flatnonzero((history.labels >= 0) & np.isfinite(seconds))
-    labels = history.labels[rows[np.argsort(seconds[rows], kind="stable")]]
-    visits = np.bincount(labels[np.diff(labels, prepend=-1) != 0])
+    times = times_of(history.table)
+    rows = in_time_order(times, (history.labels >= 0) & times.notna())
+    visits = np.bincount(runs_by(times, rows, route=history.labels)["route"])
     return [routes.names[route] for route in np.flatnonzero(visits == 1)]
 
 # %% ../../nbs/results/04_corrections.ipynb #3f150264
@@ -87,29 +84,36 @@ def _pooled(routes: Routes, number: Array) -> dict[str, Any]:
     days = np.bincount(number, routes.days).astype(int).tolist()
     return {"means": means, "deviations": deviations, "medians": mean(routes.medians), "days": days}
 
-# %% ../../nbs/results/04_corrections.ipynb #bd4710ea
+# %% ../../nbs/results/04_corrections.ipynb #866fc947
+def _renumbered(routes: Routes, names: list[str], number: Array) -> Routes:
+    """The routes under new `names`, where each has its `number` among those, or -1 if it goes."""
+    name_of = {old: names[n] for old, n in zip(routes.names, number, strict=True) if n >= 0}
+    alike = [(name_of[a], name_of[b]) for a, b in routes.alike if {a, b} <= set(name_of)]
+    overlap: Any = tuple(sorted({int(number[route]) for route in routes.overlap or []} - {-1}))
+    return replace(
+        routes,
+        names=names,
+        route_of=number[routes.route_of],
+        periods=routes.periods.replace({"route": name_of}),
+        rules=None if routes.rules is None else routes.rules.replace({"route": name_of}),
+        overlap=overlap if len(overlap) == 2 else None,
+        alike=[(a, b) for a, b in alike if a != b],
+    )
+
+# %% ../../nbs/results/04_corrections.ipynb #2050af93
 def renamed(routes: Routes, names: list[str]) -> Routes:
     """The routes with one of `names` for each. Those that share a name are merged."""
     distinct = list(dict.fromkeys(names))
     number = np.array([distinct.index(name) for name in names])
-    new_name = dict(zip(routes.names, names, strict=True))
-    exceptions = routes.exceptions.copy()
     label = np.append(number, -1)
+    exceptions = routes.exceptions.copy()
     exceptions[:, LABEL] = label[exceptions[:, LABEL].astype(int)]
-    overlap = routes.overlap and tuple(sorted(set(number[list(routes.overlap)].tolist())))
-    rules = routes.rules if len(distinct) == len(names) else None
-    new = replace(
-        routes,
-        **_pooled(routes, number),
-        names=distinct,
-        route_of=number[routes.route_of],
-        periods=routes.periods.replace({"route": new_name}),
-        exceptions=exceptions,
-        rules=None if rules is None else rules.replace({"route": new_name}),
-        overlap=(overlap[0], overlap[1]) if overlap and len(overlap) == 2 else None,
-        alike=[(new_name[a], new_name[b]) for a, b in routes.alike if new_name[a] != new_name[b]],
-        seen_once=[new_name[a] for a in routes.seen_once if names.count(new_name[a]) == 1],
-    )
+    once = [names[routes.names.index(name)] for name in routes.seen_once]
+    new = _renumbered(routes, distinct, number)
+    new = replace(new, exceptions=exceptions, seen_once=[a for a in once if names.count(a) == 1])
+    if distinct == names:
+        return new
+    new = replace(new, rules=None, **_pooled(routes, number))
     return with_history(new, new.kept._replace(labels=label[new.kept.labels])) if new.kept else new
 
 # %% ../../nbs/results/04_corrections.ipynb #e2177f44
@@ -132,11 +136,11 @@ def flattened(periods: pd.DataFrame) -> pd.DataFrame:
     last = (edges - _tick(edges)).to_numpy()[ends[owned]]
     return pieces.assign(start=edges.to_numpy()[starts[owned]], end=last).astype(PERIOD)
 
-# %% ../../nbs/results/04_corrections.ipynb #66359a84
+# %% ../../nbs/results/04_corrections.ipynb #9858e9bc
 CORRECTIONS = Option("corrections")
 
 
-def _refusal(row: Any, fault: str) -> Question:
+def _slip(row: Any, fault: str) -> Question:
     return Question(f"Row {row} of ", CORRECTIONS, f" {fault}")
 
 
@@ -145,29 +149,28 @@ def _checked_names(cells: pd.Series, taken: list[str]) -> pd.Series:
     spellings = {fold(name).replace(" ", ""): name for name in [*taken, SET_ASIDE]}
     for row, name in names.items():
         if pd.isna(name):
-            raise _refusal(row, f"has no route. To leave its days out, write {SET_ASIDE!r}.")
+            raise _slip(row, f"has no route. To leave its days out, write {SET_ASIDE!r}.")
         usual = spellings.setdefault(fold(name).replace(" ", ""), name.strip())
         if name != usual and name not in taken:
-            raise _refusal(row, f"says {name!r}. Write {usual!r}, or a clearly different name.")
+            raise _slip(row, f"says {name!r}. Write {usual!r}, or a clearly different name.")
     return names
 
-# %% ../../nbs/results/04_corrections.ipynb #823218f3
+# %% ../../nbs/results/04_corrections.ipynb #a86f13ed
 def _check_dates(periods: pd.DataFrame, times: pd.DatetimeIndex, step: float | None) -> None:
     first = times.min().normalize()
     last = (times.max() + (step or 0) * SECOND - SECOND).normalize()
     outside = (periods["start"] < first) | (periods["end"].dt.normalize() > max(last, times.max()))
     if outside.any():
         span = f"which runs from {when(times.min())} to {when(times.max())}"
-        raise _refusal(outside.idxmax(), f"reaches outside the history, {span}.")
+        raise _slip(outside.idxmax(), f"reaches outside the history, {span}.")
 
 
 def _check_overlaps(periods: pd.DataFrame, unedited: pd.Series) -> None:
     clashes = periods["start"] <= periods["end"].shift()
     clashes &= ~(unedited & unedited.shift(fill_value=False))  # as when a date comes twice
-    if clashes.any():
-        later = int(clashes.argmax())
+    for later in np.flatnonzero(clashes):
         advice = "Change their dates so that no day is in both."
-        raise _refusal(periods.index[later], f"overlaps row {periods.index[later - 1]}. {advice}")
+        raise _slip(periods.index[later], f"overlaps row {periods.index[later - 1]}. {advice}")
 
 # %% ../../nbs/results/04_corrections.ipynb #676d9530
 def _unedited(routes: Routes, periods: pd.DataFrame) -> pd.Series:
@@ -227,15 +230,14 @@ def _mostly_right(attracted: Array, route_of: Array, labels: Array) -> Array:
     votes = np.where(route_of[attracted[rows]] == labels[rows], 1, -1)
     return np.bincount(attracted[rows], votes, len(route_of)) > 0
 
-# %% ../../nbs/results/04_corrections.ipynb #e3c85982
+# %% ../../nbs/results/04_corrections.ipynb #d4ffdbe7
 FEW = 1 / 4  # of a period's rows: a bad day in a week, or two ramp days in ten
 
 
 def _few(rows: Array, period: Array) -> Array:
     """Those of `rows` that are few in their period."""
     shares = np.bincount(period + 1, rows) / np.bincount(period + 1).clip(1)
-    few: Array = rows & (shares[period + 1] < FEW)
-    return few
+    return np.asarray(rows & (shares[period + 1] < FEW))
 
 # %% ../../nbs/results/04_corrections.ipynb #0375f6db
 def _retaught(routes: Routes, labels: Array, period: Array) -> tuple[Routes, Array]:
@@ -255,37 +257,29 @@ def _retaught(routes: Routes, labels: Array, period: Array) -> tuple[Routes, Arr
     taught = int(np.sum(used >= found))
     return replace(routes, fitted=fitted, route_of=route_of, taught=taught, alike=alike), labels
 
-# %% ../../nbs/results/04_corrections.ipynb #bf720715
-def _exceptions(routes: Routes, verdicts: Verdicts, wanted: Array) -> Array:
-    """The exceptions that turn the model's `verdicts` into rows of label, trouble and output."""
-    seconds = np.asarray(routes.history.readings.seconds)
-    found, labels = overruled(routes, routes.history.readings, verdicts)
-    differs = (labels != wanted[:, 0]) | (found.trouble != wanted[:, 1])
-    order = np.argsort(seconds, kind="stable")[: np.isfinite(seconds).sum()]
-    places = np.flatnonzero(differs[order])
-    rows = order[places]
-    cases = np.column_stack([found.trouble[rows], wanted[rows]])
-    case = np.unique(cases, axis=0, return_inverse=True)[1].ravel()
-    starts, ends = runs_of(case, np.diff(places, prepend=-2) == 1)
-    return np.column_stack([seconds[rows[starts]], seconds[rows[ends - 1]], cases[starts]])
+# %% ../../nbs/results/04_corrections.ipynb #62b6e572
+def _exceptions(routes: Routes, verdicts: Verdicts, label: Array, trouble: Array) -> Array:
+    """The exceptions that turn the model's `verdicts` into each row's `label` and `trouble`."""
+    readings = routes.history.readings
+    found = Verdicts(*map(np.copy, verdicts))
+    labels = overrule(routes, readings, found)
+    differs = (labels != label) | (found.trouble != trouble)
+    output = np.where(label < 0, routes.history.verdicts.output, 0)
+    instead = {"label": label, "trouble": trouble, "output": output}
+    seconds = pd.Index(readings.seconds)
+    rows = np.argsort(seconds, kind="stable")[: seconds.notna().sum()]
+    runs = runs_by(seconds, rows, differs=differs, found=found.trouble, **instead)
+    return np.array(runs.loc[runs["differs"], ["start", "end", "found", *instead]], float)
 
-# %% ../../nbs/results/04_corrections.ipynb #e434981d
+# %% ../../nbs/results/04_corrections.ipynb #9a6b611e
 def _with_days(routes: Routes, labels: Array) -> tuple[Routes, Array]:
     """The routes that have days in `labels`, with their profiles; and the labels among those."""
     used = np.unique(labels[labels >= 0])
-    names = [routes.names[route] for route in used]
-    labels = np.where(labels < 0, -1, used.searchsorted(labels))
+    number = pd.Index(used).get_indexer(range(len(routes.names)))
+    labels = np.append(number, -1)[labels]
     whole, deviations = refit(routes.history.readings, labels, routes.fitted)
-    overlap = routes.overlap if np.isin(routes.overlap or [], used).all() else None
-    return replace(
-        routes,
-        names=names,
-        route_of=used.searchsorted(routes.route_of),
-        means=whole.centers,
-        deviations=deviations,
-        overlap=overlap and tuple(used.searchsorted(overlap).tolist()),
-        alike=[(a, b) for a, b in routes.alike if a in names and b in names],
-    ), labels
+    routes = _renumbered(routes, [routes.names[route] for route in used], number)
+    return replace(routes, means=whole.centers, deviations=deviations), labels
 
 # %% ../../nbs/results/04_corrections.ipynb #8c397ce1
 def _period_of(history: Labelled, periods: pd.DataFrame) -> Array:
@@ -293,7 +287,7 @@ def _period_of(history: Labelled, periods: pd.DataFrame) -> Array:
     movable = is_sound(history.verdicts.trouble) | history.rows_of(Kind.EXCLUDED)
     return np.where(movable, periods_at(periods, times_of(history.table)), -1)
 
-# %% ../../nbs/results/04_corrections.ipynb #2560a3af
+# %% ../../nbs/results/04_corrections.ipynb #8b38df1f
 def corrected(routes: Routes, periods: pd.DataFrame, suggested: pd.Series | None = None) -> Routes:
     """The routes with `periods` laid over the corrections that they have."""
     history = routes.history
@@ -312,17 +306,16 @@ def corrected(routes: Routes, periods: pd.DataFrame, suggested: pd.Series | None
         routes, labels = _retaught(replace(routes, names=names), labels, period)
         routes, labels = _with_days(routes, labels)
     trouble = np.where(asked.isin([SET_ASIDE]), Trouble.UNUSABLE, history.verdicts.trouble)
-    wanted = np.column_stack([labels, trouble, history.verdicts.output])
-    wanted[labels >= 0, 1:] = Trouble.NONE
+    trouble[labels >= 0] = Trouble.NONE
     verdicts = judge_table(history.readings, routes.fitted)
-    routes = replace(routes, exceptions=_exceptions(routes, verdicts, wanted))
+    routes = replace(routes, exceptions=_exceptions(routes, verdicts, labels, trouble))
     return with_history(routes, labelled(routes, history.table, history.readings, verdicts))
 
-# %% ../../nbs/results/04_corrections.ipynb #cc3266bc
+# %% ../../nbs/results/04_corrections.ipynb #3f9f1ef0
 def correct(routes: Routes, source: pd.DataFrame | FilePath) -> Routes:
     """The routes with the corrections in a table or file."""
     periods = read_corrections(routes, source)
     empty = ~np.isin(np.arange(len(periods)), _period_of(routes.history, periods))
     for row in periods.index[empty & (periods["route"] != SET_ASIDE)]:
-        raise _refusal(row, "has no day to move: shutdowns, gaps and faulty days stay set aside.")
+        raise _slip(row, "has no day to move: shutdowns, gaps and faulty days stay set aside.")
     return corrected(routes, periods) if len(periods) else routes

@@ -6,11 +6,11 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['SLIGHT', 'CONSISTENT', 'SHORT', 'unused', 'name_routes', 'pairs_of', 'disagreements', 'noun_for', 'routes_in',
-           'find_routes']
+__all__ = ['SLIGHT', 'SAME_ROUTE', 'LIKE', 'CONSISTENT', 'UNEVEN', 'SHORT', 'unused', 'name_routes', 'pairs_of', 'disagreements',
+           'noun_for', 'routes_in', 'find_routes']
 
-# %% ../../nbs/results/08_find.ipynb #e845a620
-from collections.abc import Hashable, Mapping, Sequence
+# %% ../../nbs/results/08_find.ipynb #6d81e04b
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -32,19 +32,27 @@ from yield_kmeans.common import (
     when,
 )
 from ..history.log import Log, periods_at, read_log
-from ..history.table import as_table, sources_of, time_order, times_of
+from ..history.table import as_table, sources_of, times_of
 from ..history.yields import Basis, choose_basis
 from ..read.history import repeat_notes
 from ..report.summary import progress
 from .corrections import corrected, renamed, with_history
 from .format import METHODS
-from .predict import SET_ASIDE, Data, Kind, labelled, words
+from yield_kmeans.results.predict import (
+    SET_ASIDE,
+    Data,
+    Kind,
+    in_time_order,
+    labelled,
+    runs_by,
+    words,
+)
 from .routes import Routes, as_routes
 from .thresholds import spoken
-from ..routes.days import DAY, NEARBY, runs_of, step_of
-from ..routes.fitting import Fit, Options, fit_routes, owners
+from ..routes.days import DAY, NEARBY, step_of
+from ..routes.fitting import Options, fit_routes, owners
 
-# %% ../../nbs/results/08_find.ipynb #15e500c5
+# %% ../../nbs/results/08_find.ipynb #e353d7dc
 SLIGHT = 0.15  # of the largest lead: a smaller one is not worth a name
 
 
@@ -65,26 +73,30 @@ def name_routes(centers: Array, outputs: Sequence[Any]) -> list[str]:
             name = "mixed"
         elif name in names.values() and others and lead[others[0]] > SLIGHT * lead[first]:
             name = f"{name} + {spoken(outputs[others[0]])}"
-        names[route] = unused(name, list(names.values()))
+        names[route] = unused(name, [SET_ASIDE, *names.values()])
     return [names[route] for route in range(len(centers))]
 
-# %% ../../nbs/results/08_find.ipynb #4e723c89
+# %% ../../nbs/results/08_find.ipynb #3917966b
+SAME_ROUTE = 0.75  # of the way to the nearest neighbour: a route drifts less between refits
+
+
 def pairs_of(new: Array, earlier: Array) -> dict[int, int]:
     """For each of the `new` centres that has one, the number of the `earlier` centre that it is."""
     distances = cdist(new, earlier)
     apart = cdist(earlier, earlier)
-    reach = 0.75 * np.where(apart > 0, apart, np.inf).min(axis=1, initial=np.inf)
+    reach = SAME_ROUTE * np.where(apart > 0, apart, np.inf).min(axis=1, initial=np.inf)
     pairs = zip(*linear_sum_assignment(np.minimum(distances, reach)), strict=True)
     return {int(a): int(b) for a, b in pairs if distances[a, b] < reach[b]}
 
-# %% ../../nbs/results/08_find.ipynb #864b404b
-def _inherited(centers: Array, outputs: list[Any], like: Routes) -> dict[int, str]:
-    shared = [output for output in outputs if output in like.basis.outputs]
+# %% ../../nbs/results/08_find.ipynb #5955c565
+LIKE = Option("like")
+
+
+def _inherited(routes: Routes, like: Routes) -> dict[int, str]:
+    shared = [output for output in routes.basis.outputs if output in like.basis.outputs]
     if not shared:
-        raise Question(
-            "The routes in ", Option("like"), " have no output in common with this history."
-        )
-    new = pd.DataFrame(centers, columns=outputs)[shared].to_numpy()
+        raise Question("The routes in ", LIKE, " have no output in common with this history.")
+    new = routes.profiles[shared].to_numpy()
     old = pd.DataFrame(like.fitted.centers, columns=like.basis.outputs)[shared].to_numpy()
     found = len(old) - like.taught
     pairs = pairs_of(new, old[:found])
@@ -92,24 +104,20 @@ def _inherited(centers: Array, outputs: list[Any], like: Routes) -> dict[int, st
     pairs |= {int(rest[a]): b for a, b in pairs_of(new[rest], old).items() if b >= found}
     return {a: like.names[like.route_of[b]] for a, b in pairs.items()}
 
-# %% ../../nbs/results/08_find.ipynb #ebc15def
+# %% ../../nbs/results/08_find.ipynb #62d9ff7e
 CONSISTENT = 0.8  # of a cluster's logged days: logs are often a day or two late at a change
 
 
 def _consistent(labels: Array, log: Log, times: pd.Index) -> dict[int, int]:
     """For each cluster to which the log consistently gives a name, the number of that name."""
-    order = time_order(times)
-    rows = order[labels[order] >= 0]
-    visit = np.cumsum(np.diff(labels[rows], prepend=-1) != 0)
-    days = pd.DataFrame({"cluster": labels[rows], "name": log.numbers[rows], "visit": visit})
-    named = {}
-    for cluster, logged in days[days["name"] >= 0].groupby("cluster"):
-        name = logged["name"].mode().iloc[0]
-        agreeing = logged[logged["name"] == name]
-        covered = agreeing["visit"].nunique() > 1 or len(agreeing) >= np.sum(labels == cluster) / 2
-        if covered and len(agreeing) >= max(CONSISTENT * len(logged), NEARBY):
-            named[cluster] = name
-    return named
+    runs = runs_by(times, in_time_order(times, labels >= 0), cluster=labels, name=log.numbers)
+    runs["visit"] = runs["cluster"].diff().ne(0).cumsum()
+    pairs = runs[runs["name"] >= 0].groupby(["cluster", "name"])
+    days = pairs["length"].sum()
+    share = days.div(runs.groupby("cluster")["length"].sum(), level="cluster")
+    covered = (pairs["visit"].nunique() > 1) | (share >= 1 / 2)
+    agreeing = days >= CONSISTENT * days.groupby("cluster").transform("sum")
+    return dict(days[covered & agreeing & (days >= NEARBY)].index)
 
 
 def _logged(labels: Array, log: Log, times: pd.Index, k: int | None) -> dict[int, str]:
@@ -117,46 +125,44 @@ def _logged(labels: Array, log: Log, times: pd.Index, k: int | None) -> dict[int
     named = ({} if k else _consistent(labels, log, times)) | owners(labels, log.numbers)
     return {cluster: log.names[n] for cluster, n in named.items() if log.names[n] != SET_ASIDE}
 
-# %% ../../nbs/results/08_find.ipynb #f0a78324
-def disagreements(routes: Routes, log: Log, times: pd.Index) -> list[str]:
+# %% ../../nbs/results/08_find.ipynb #b04beae4
+def disagreements(routes: Routes, log: Log) -> list[str]:
     """Notes on how the log compares with the routes that were found."""
+    times = times_of(routes.history.table)
     labels = routes.history.labels
-    order = time_order(times)
-    rows = order[(log.numbers[order] >= 0) & (labels[order] >= 0)]
-    said = np.array(log.names, object)[log.numbers[rows]]
-    found = np.array(routes.names, object)[labels[rows]]
-    runs = runs_of(log.numbers[rows] * len(routes.names) + labels[rows], np.full(len(rows), True))
-    stretches = [(a, b) for a, b in zip(*runs, strict=True) if said[a] != found[a]]
-    extent = f"disagree on {np.sum(said != found):,} of the" if stretches else "agree on all"
+    rows = in_time_order(times, (log.numbers >= 0) & (labels >= 0))
+    runs = runs_by(times, rows, said=log.numbers, found=labels)
+    runs = runs.assign(said=words(log.names, runs.said), found=words(routes.names, runs.found))
+    wrong = runs[runs["said"] != runs["found"]]
+    extent = f"disagree on {wrong['length'].sum():,} of the" if len(wrong) else "agree on all"
     note = f"Log and yields {extent} {counted(len(rows), routes.noun)} that both give a route."
-    for a, b in sorted(sorted(stretches, key=lambda run: run[0] - run[1])[:5]):
-        span = f"From {when(times[rows[a]])} to {when(times[rows[b - 1]])}"
-        note += f" {span} the log says {said[a]!r} and the yields say {found[a]!r}."
+    for said, found, start, end, _ in wrong.nlargest(5, "length").sort_index().to_numpy():
+        span = f"From {when(start)} to {when(end)}"
+        note += f" {span} the log says {said!r} and the yields say {found!r}."
     if missing := [name for name in log.names if name not in routes.names]:
         return [note, f"The yields show no route of its own for {listing(missing)} in the log."]
     return [note]
 
-# %% ../../nbs/results/08_find.ipynb #afbc1348
+# %% ../../nbs/results/08_find.ipynb #651b6b92
 def _as_logged(like: Routes, inherited: dict[int, str], logged: dict[int, str]) -> Routes:
     heirs = {inherited[cluster]: name for cluster, name in logged.items() if cluster in inherited}
-    names = [
-        heirs.get(name) or unused(name, [*logged.values(), *set(like.names) - {name}])
-        for name in like.names
-    ]
-    return renamed(replace(like, kept=None), names)
+    for name in like.names:
+        heirs.setdefault(name, unused(name, [*logged.values(), *set(like.names) - {name}]))
+    return renamed(replace(like, kept=None), [heirs[name] for name in like.names])
 
 
-def _names(favoured: list[str], given: dict[int, str], taken: list[str]) -> list[str]:
-    for cluster, name in enumerate(favoured):
-        given = {cluster: unused(name, [SET_ASIDE, *taken, *given.values()])} | given
-    return [given[cluster] for cluster in range(len(favoured))]
+def _renamed_as(routes: Routes, given: dict[int, str], taken: list[str]) -> Routes:
+    """The routes with the `given` names. The others keep theirs, unless those are `taken`."""
+    for cluster, name in enumerate(routes.names):
+        given.setdefault(cluster, unused(name, [*taken, *given.values()]))
+    return renamed(routes, [given[cluster] for cluster in sorted(given)])
 
-# %% ../../nbs/results/08_find.ipynb #5f98970f
+# %% ../../nbs/results/08_find.ipynb #d1b99c1c
 def _with_earlier_corrections(routes: Routes, like: Routes) -> Routes:
     history = routes.history
     times = times_of(history.table)
     if not isinstance(times, pd.DatetimeIndex):
-        raise Question("The routes in ", Option("like"), " have corrections, which need dates.")
+        raise Question("The routes in ", LIKE, " have corrections, which need dates.")
     suggested = None
     if like.taught and {*like.basis.feeds, *like.basis.outputs} <= set(history.table):
         before = like.judge(history.table)
@@ -167,80 +173,64 @@ def _with_earlier_corrections(routes: Routes, like: Routes) -> Routes:
     note = f"This history does not cover {counted(outside, 'earlier correction')}, still in force."
     return replace(routes, notes=routes.notes + [note] * bool(outside))
 
-# %% ../../nbs/results/08_find.ipynb #e7ef0d1e
-def _reversed(routes: Routes) -> list[str]:
-    if routes.history.rows_of(Kind.METER).sum() < sum(routes.days) / 2:
-        return []
-    return [
-        f"So many {routes.noun}s have a meter fault that they may be the sound ones, and the others "
-        "wrong. If so, find the routes again without the others."
-    ]
-
-# %% ../../nbs/results/08_find.ipynb #4548f614
+# %% ../../nbs/results/08_find.ipynb #d17d37a1
 _NOUNS = {1: "second", 60: "minute", 3600: "hour", DAY / 3: "shift", DAY / 2: "shift"}
 _NOUNS |= {DAY: "day", 7 * DAY: "week", 30.5 * DAY: "month", 365 * DAY: "year"}
+UNEVEN = 0.05  # of a length: months differ by about that much
 
 
 def noun_for(times: pd.Index, step: float | None) -> str:
     """The word for one row of a history whose rows are `step` seconds apart."""
     if step is None:
         return "row" if isinstance(times, pd.DatetimeIndex) and len(times) > 1 else "day"
-    return next((noun for length, noun in _NOUNS.items() if abs(step / length - 1) < 0.05), "row")
+    return next((noun for size, noun in _NOUNS.items() if abs(step / size - 1) < UNEVEN), "row")
 
-# %% ../../nbs/results/08_find.ipynb #576454ae
-def _unnamed(fit: Fit, table: pd.DataFrame, basis: Basis, method: str) -> Routes:
-    """A route for each cluster, under its number."""
-    k = len(fit.fitted.centers)
+# %% ../../nbs/results/08_find.ipynb #21bc3844
+def routes_in(
+    table: pd.DataFrame, basis: Basis, k: int | None, method: str, log: Log | None = None
+) -> Routes:
+    """A route for each cluster in a table whose basis is known."""
+    times = times_of(table)
+    options = Options(k, method == "hierarchical", log.numbers if log else None)
+    fit = fit_routes(table, basis, times, options)
     step = fit.fitted.step if fit.fitted.row_model is None else step_of(fit.readings)
-    return Routes(
-        names=list(map(str, range(k))),
+    routes = Routes(
+        names=name_routes(fit.fitted.centers, basis.outputs),
         method=method,
         basis=basis,
         columns=list(table),
-        noun=noun_for(times_of(table), step),
+        noun=noun_for(times, step),
         fitted=fit.fitted,
-        route_of=np.arange(k),
-        k=k,
+        route_of=np.arange(len(fit.fitted.centers)),
+        k=len(fit.fitted.centers),
         means=fit.fitted.centers,
         deviations=fit.spread,
-        medians=np.full((k, len(basis.conditions)), np.nan),
-        days=np.bincount(fit.verdicts.labels + 1, minlength=k + 1)[1:].tolist(),
         tried=fit.evidence,
         overlap=fit.overlap,
         notes=list(fit.notes),
     )
+    return with_history(routes, labelled(routes, table, fit.readings, fit.verdicts))
 
-# %% ../../nbs/results/08_find.ipynb #40d72b77
-def routes_in(
-    table: pd.DataFrame,
-    basis: Basis,
-    k: int | None,
-    method: str,
-    known: pd.Series | pd.DataFrame | FilePath | None = None,
-    like: Routes | None = None,
-) -> Routes:
-    """The routes in a table whose basis is known."""
-    times = times_of(table)
-    log = None if known is None else read_log(known, table, times)
-    options = Options(k, method == "hierarchical", log.numbers if log else None)
-    fit = fit_routes(table, basis, times, options)
-    centers = fit.fitted.centers
-    given = _logged(fit.verdicts.labels, log, times, k) if log else {}
+# %% ../../nbs/results/08_find.ipynb #e022d604
+def _informed(routes: Routes, log: Log | None, like: Routes | None, k: int | None) -> Routes:
+    """The routes with the names and corrections that a log and earlier routes give them."""
+    given = _logged(routes.history.labels, log, times_of(routes.history.table), k) if log else {}
     if like:
-        like = _as_logged(like, _inherited(centers, basis.outputs, like), given)
-        given = _inherited(centers, basis.outputs, like) | given
+        like = _as_logged(like, _inherited(routes, like), given)
+        given = _inherited(routes, like) | given
     taken = [*(log.names if log else []), *(like.names if like else [])]
-    names = _names(name_routes(centers, basis.outputs), given, taken)
-    routes = renamed(_unnamed(fit, table, basis, method), names)
-    routes = with_history(routes, labelled(routes, table, fit.readings, fit.verdicts))
-    routes.sources.extend(sources_of(table) + sources_of(known))
-    routes.notes.extend(_reversed(routes))
-    if log:
-        routes.notes.extend(disagreements(routes, log, times))
+    routes = _renamed_as(routes, given, taken)
+    routes.notes.extend(disagreements(routes, log) if log else [])
     return _with_earlier_corrections(routes, like) if like and len(like.periods) else routes
 
-# %% ../../nbs/results/08_find.ipynb #46c689fa
-SHORT = 50  # rows
+# %% ../../nbs/results/08_find.ipynb #67cd6762
+def _reversed(routes: Routes) -> Iterator[str]:
+    if routes.history.rows_of(Kind.METER).sum() >= sum(routes.days) / 2:
+        doubt = f"So many {routes.noun}s have a meter fault that they may be the sound ones"
+        yield f"{doubt}, and the others wrong. If so, find the routes again without the others."
+
+# %% ../../nbs/results/08_find.ipynb #88473c49
+SHORT = 50  # rows: in fewer, a route may have too few days to be found
 
 
 def find_routes(
@@ -314,7 +304,11 @@ def find_routes(
             table, feeds, outputs, units, conditions, densities, blanks, usual
         )
         start("finding routes")
-        routes = routes_in(table, basis, k, method, known, earlier)
+        log = None if known is None else read_log(known, table, times_of(table))
+        routes = routes_in(table, basis, k, method, log)
+        routes.notes.extend(_reversed(routes))
+        routes = _informed(routes, log, earlier, k)
+    routes.sources.extend(sources_of(table) + sources_of(known))
     if k is None and len(table) < SHORT:
         advice = Message("Give ", Option("k"), " if you know their number.")
         routes.notes.append(Message("So short a history can hide routes. ", advice))

@@ -6,9 +6,11 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['NULL', 'LARGEST', 'EVIDENCE', 'METHODS', 'RENAMED', 'ALONE', 'fields_of', 'parts_of']
+__all__ = ['AS_THEY_ARE', 'LARGEST', 'TINY', 'METHODS', 'RENAMED', 'ALONE', 'fields_of', 'routes_from']
 
-# %% ../../nbs/results/06_format.ipynb #b8c6c95e
+# %% ../../nbs/results/06_format.ipynb #c17e4fed
+from collections.abc import Callable
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -23,38 +25,35 @@ from ..routes.model import RouteModel
 from ..saving import saved_array, saved_names
 lazy from .routes import Routes
 
-# %% ../../nbs/results/06_format.ipynb #0596e0d8
-def _model_fields(fitted: RouteModel) -> dict[str, Any]:
-    return vars(fitted) | {"row_model": fitted.row_model and _model_fields(fitted.row_model)}
+# %% ../../nbs/results/06_format.ipynb #cf6fae70
+AS_THEY_ARE = ["names", "method", "columns", "noun", "k", "route_of", "taught", "days", "set_aside"]
+AS_THEY_ARE += ["overlap", "alike", "seen_once", "notes", "exceptions", "tolerances"]
 
 
-def _records(table: pd.DataFrame) -> Any:
-    return table.astype(object).where(table.notna(), None).to_dict("records")
-
-# %% ../../nbs/results/06_format.ipynb #86c99ed5
-NULL = np.array(None)
-_PLAIN = ["names", "method", "columns", "noun", "k", "route_of", "taught", "days", "set_aside"]
-_PLAIN += ["overlap", "alike", "seen_once", "notes", "exceptions", "tolerances"]
+def _nulled(table: pd.DataFrame) -> pd.DataFrame:
+    return table.astype(object).where(table.notna(), None)
 
 
 def fields_of(routes: Routes) -> dict[str, Any]:
     """The fields of a saved file."""
+    tried = routes.tried
     tables = {
         "profiles": routes.means,
-        "spread": np.where(np.isnan(routes.deviations), NULL, routes.deviations),
-        "conditions": np.where(np.isnan(routes.medians), NULL, routes.medians),
-        "evidence": None if routes.tried is None else _records(routes.tried.reset_index()),
-        "corrections": _records(routes.periods.astype(str)),
-        "thresholds": None if routes.estimated else _records(routes.thresholds),
+        "spread": _nulled(routes.spread).to_numpy(),
+        "conditions": _nulled(routes.conditions).to_numpy(),
+        "evidence": None if tried is None else _nulled(tried.reset_index()).to_dict("records"),
+        "corrections": routes.periods.astype(str).to_dict("records"),
+        "thresholds": None if routes.estimated else _nulled(routes.thresholds).to_dict("records"),
     }
-    plain = {name: getattr(routes, name) for name in _PLAIN}
-    return plain | routes.basis.fields() | tables | _model_fields(routes.fitted)
+    plain = {name: getattr(routes, name) for name in AS_THEY_ARE}
+    return plain | routes.basis.fields() | tables | asdict(routes.fitted)
 
-# %% ../../nbs/results/06_format.ipynb #c434a824
+# %% ../../nbs/results/06_format.ipynb #bd5bef97
 LARGEST = 2.0**53  # past this, floats do not hold every whole number
+TINY = 1e-9  # the least of a figure that we divide by
 
 
-def _within(values: Any, least: float, most: float, *shape: int) -> Array:
+def _bounded(values: Any, least: float, most: float, *shape: int) -> Array:
     array = saved_array(values, *shape)
     if not ((least <= array) & (array < most)).all():
         raise ValueError(f"expected numbers from {least:g} to under {most:g}")
@@ -62,51 +61,53 @@ def _within(values: Any, least: float, most: float, *shape: int) -> Array:
 
 
 def _whole(values: Any, most: float, *shape: int) -> Array:
-    return _within(values, 0, most, *shape).astype(np.int64)
+    return _bounded(values, 0, most, *shape).astype(np.int64)
 
-# %% ../../nbs/results/06_format.ipynb #a4ff8cf9
+# %% ../../nbs/results/06_format.ipynb #5a067e3a
+def _optional(read: Callable[..., Any], value: Any, *details: Any) -> Any:
+    return None if value is None else read(value, *details)
+
+# %% ../../nbs/results/06_format.ipynb #c96648e3
 def _model_from(saved: dict[str, Any], basis: Basis) -> RouteModel:
     clusters = len(saved["centers"])
     outputs = len(basis.outputs)
     directions = len(saved["autocorrelation"])
-    levels = saved["levels"]
-    frozen = saved["frozen_after"]
-    walk = (1, clusters) if levels is None or len(levels) == 1 else (clusters - 1, 2)
+    walk = (1, clusters) if len(saved["levels"] or []) == 1 else (clusters - 1, 2)
     return RouteModel(
         centers=saved_array(saved["centers"], clusters, outputs),
         whitening=saved_array(saved["whitening"], outputs, directions),
-        autocorrelation=_within(saved["autocorrelation"], 0, 1, directions),
-        limits=_within(saved["limits"], 1e-9, LARGEST, clusters),
-        penalty=float(_within(saved["penalty"], 0, LARGEST)),
+        autocorrelation=_bounded(saved["autocorrelation"], 0, 1, directions),
+        limits=_bounded(saved["limits"], TINY, LARGEST, clusters),
+        penalty=float(_bounded(saved["penalty"], 0, LARGEST)),
         shares=basis.shares,
         exact_balance=bool(saved["exact_balance"]),
-        levels=None if levels is None else saved_array(levels, *walk, outputs),
-        running=_within(saved["running"], 0, np.inf, 2),
-        frozen_after=None
-        if frozen is None
-        else _whole(frozen, LARGEST, outputs + len(basis.feeds)),
-        step=None if saved["step"] is None else float(_within(saved["step"], 1e-9, LARGEST)),
-        row_model=None if saved["row_model"] is None else _model_from(saved["row_model"], basis),
-        rows_a_day=float(_within(saved["rows_a_day"], 1, LARGEST)),
+        levels=_optional(saved_array, saved["levels"], *walk, outputs),
+        running=_bounded(saved["running"], 0, np.inf, 2),
+        frozen_after=_optional(_whole, saved["frozen_after"], LARGEST, outputs + len(basis.feeds)),
+        step=None if saved["step"] is None else float(_bounded(saved["step"], TINY, LARGEST)),
+        row_model=_optional(_model_from, saved["row_model"], basis),
+        rows_a_day=float(_bounded(saved["rows_a_day"], 1, LARGEST)),
         episodes=saved_array(saved["episodes"], len(saved["episodes"]), 2),
     )
 
-# %% ../../nbs/results/06_format.ipynb #baccb3dc
-EVIDENCE = {"k": int, "spread": float, "separation": float, "distinct": bool}
+# %% ../../nbs/results/06_format.ipynb #63385d06
+def _saved_evidence(records: Any) -> pd.DataFrame:
+    types = {"k": int, "spread": float, "separation": float, "distinct": bool}
+    return typed_table(map(dict, records), types).set_index("k")
 
 
-def _thresholds(records: Any, names: list[str]) -> pd.DataFrame:
+def _saved_thresholds(records: Any, names: list[str]) -> pd.DataFrame:
     rows = [record | {"output": saved_names([record["output"]])[0]} for record in records]
     if sorted(row["route"] for row in rows) != sorted(names):
         raise ValueError("its thresholds are for other routes")
     return typed_table(rows, THRESHOLD)
 
-# %% ../../nbs/results/06_format.ipynb #a9cd10b9
+# %% ../../nbs/results/06_format.ipynb #fba661dd
 METHODS = ("flat", "hierarchical")
 
 
-def parts_of(saved: dict[str, Any]) -> dict[str, Any]:
-    """The fields of `Routes`, from those of a saved file of any version."""
+def routes_from(saved: dict[str, Any]) -> Routes:
+    """The routes in the fields of a saved file of any version."""
     saved = _from_version_1(saved) if saved["version"] == 1 else saved
     saved = _from_version_2(saved) if saved["version"] in (1, 2) else saved
     names = saved_names([str(name) for name in saved["names"]])
@@ -114,83 +115,63 @@ def parts_of(saved: dict[str, Any]) -> dict[str, Any]:
     routes = len(names)
     clusters = len(saved["centers"])
     outputs = len(basis.outputs)
-    evidence = None if saved["evidence"] is None else map(dict, saved["evidence"])
-    tolerances = saved["tolerances"]
-    return {
-        "names": names,
-        "method": METHODS[METHODS.index(saved["method"])],
-        "basis": basis,
-        "columns": saved_names(saved["columns"]),
-        "noun": str(saved["noun"]),
-        "fitted": _model_from(saved, basis),
-        "route_of": _whole(saved["route_of"], routes, clusters),
-        "k": int(saved["k"]),
-        "taught": int(_whole(saved["taught"], clusters + 1)),
-        "means": saved_array(saved["profiles"], routes, outputs),
-        "deviations": np.array(saved["spread"], float).reshape(routes, outputs),
-        "medians": np.array(saved["conditions"], float).reshape(routes, len(basis.conditions)),
-        "days": _whole(saved["days"], LARGEST, routes).tolist(),
-        "set_aside": {reason: int(_whole(n, LARGEST)) for reason, n in saved["set_aside"].items()},
-        "tried": None if evidence is None else typed_table(evidence, EVIDENCE).set_index("k"),
-        "overlap": tuple(_whole(saved["overlap"], routes, 2).tolist())
-        if saved["overlap"]
-        else None,
-        "alike": [(a, b) for a, b in saved["alike"]],
-        "seen_once": [name for name in names if name in saved["seen_once"]],
-        "notes": [str(note) for note in saved["notes"]],
-        "tolerances": None
-        if tolerances is None
-        else saved_array(tolerances, clusters, outputs + 1),
-        "periods": typed_table(map(dict, saved["corrections"]), PERIOD),
-        "exceptions": saved_array(saved["exceptions"], len(saved["exceptions"]), 6),
-        "rules": None if saved["thresholds"] is None else _thresholds(saved["thresholds"], names),
-    }
+    return Routes(
+        names=names,
+        method=METHODS[METHODS.index(saved["method"])],
+        basis=basis,
+        columns=saved_names(saved["columns"]),
+        noun=str(saved["noun"]),
+        fitted=_model_from(saved, basis),
+        route_of=_whole(saved["route_of"], routes, clusters),
+        k=int(saved["k"]),
+        taught=int(_whole(saved["taught"], clusters + 1)),
+        means=saved_array(saved["profiles"], routes, outputs),
+        deviations=np.array(saved["spread"], float).reshape(routes, outputs),
+        medians=np.array(saved["conditions"], float).reshape(routes, len(basis.conditions)),
+        days=_whole(saved["days"], LARGEST, routes).tolist(),
+        set_aside={reason: int(_whole(n, LARGEST)) for reason, n in saved["set_aside"].items()},
+        tried=_optional(_saved_evidence, saved["evidence"]),
+        overlap=tuple(_whole(saved["overlap"], routes, 2).tolist()) if saved["overlap"] else None,
+        alike=[(a, b) for a, b in saved["alike"]],
+        seen_once=[name for name in names if name in saved["seen_once"]],
+        notes=[str(note) for note in saved["notes"]],
+        tolerances=_optional(saved_array, saved["tolerances"], clusters, outputs + 1),
+        periods=typed_table(map(dict, saved["corrections"]), PERIOD),
+        exceptions=saved_array(saved["exceptions"], len(saved["exceptions"]), 6),
+        rules=_optional(_saved_thresholds, saved["thresholds"], names),
+    )
 
-# %% ../../nbs/results/06_format.ipynb #a9158ed7
+# %% ../../nbs/results/06_format.ipynb #0349f53c
 RENAMED = {"axes": "whitening", "carry": "autocorrelation", "price": "penalty"}
 ALONE = {"step": None, "row_model": None, "rows_a_day": 1}  # for a model of single rows
 
 
 def _old_model(saved: dict[str, Any]) -> dict[str, Any]:
-    levels = saved["levels"] if saved["plain"] else None
     renamed = {new: saved[old] for old, new in RENAMED.items()}
     added: dict[str, Any] = {"exact_balance": False, "frozen_after": None, "episodes": []}
-    return saved | renamed | added | {"levels": levels}
+    return saved | renamed | added | {"levels": saved["levels"] if saved["plain"] else None}
 
 
 def _from_version_2(saved: dict[str, Any]) -> dict[str, Any]:
-    routes = len(saved["names"])
-    if saved["tolerances"] is not None:
-        saved = saved | _from_tolerances(saved)
-    timing = ALONE | {"running": saved["running"]}
-    return _old_model(saved) | {
-        "row_model": saved["row_rules"] and _old_model(saved["row_rules"]) | timing,
-        "k": routes,
-        "route_of": list(range(routes)),
-        "taught": 0,
-        "profiles": saved["centers"],
-        "thresholds": None,
-        **{name: [] for name in ("alike", "seen_once", "corrections", "exceptions")},
-    }
+    saved = saved if saved["tolerances"] is None else saved | _from_tolerances(saved)
+    rows = saved["row_rules"] and saved["row_rules"] | ALONE | {"running": saved["running"]}
+    k = len(saved["names"])
+    clusters = {"k": k, "route_of": list(range(k)), "taught": 0, "profiles": saved["centers"]}
+    added = {"row_model": rows and _old_model(rows), "thresholds": None}
+    added |= {name: [] for name in ("alike", "seen_once", "corrections", "exceptions")}
+    return _old_model(saved) | clusters | added
 
-# %% ../../nbs/results/06_format.ipynb #a2ca609f
+# %% ../../nbs/results/06_format.ipynb #6eabe3b9
 def _from_version_1(saved: dict[str, Any]) -> dict[str, Any]:
-    routes = len(saved["names"])
-    fields: dict[str, Any] = {
-        "price": 0,
-        "plain": True,
-        "row_rules": None,
-        "noun": "day",
-        "spread": [[None] * len(saved["outputs"])] * routes,
-        "conditions": [[]] * routes,
-    }
-    return saved | ALONE | fields
+    spread = np.full((len(saved["names"]), len(saved["outputs"])), np.nan)
+    judging = ALONE | {"price": 0, "plain": True, "row_rules": None}
+    return saved | judging | {"noun": "day", "spread": spread, "conditions": []}
 
-# %% ../../nbs/results/06_format.ipynb #55ec73bc
+# %% ../../nbs/results/06_format.ipynb #113316c7
 def _from_tolerances(saved: dict[str, Any]) -> dict[str, Any]:
     outputs = len(saved["outputs"])
-    tolerances = _within(saved["tolerances"], 1e-9, LARGEST, len(saved["names"]), outputs + 1)
-    deviations = tolerances.mean(axis=0) / 6
+    tolerances = _bounded(saved["tolerances"], TINY, LARGEST, len(saved["names"]), outputs + 1)
+    deviations = tolerances.mean(axis=0) / 6  # as version 1 set them
     return {
         "axes": np.column_stack([np.eye(outputs), np.ones(outputs)]) / deviations,
         "carry": np.zeros(outputs + 1),

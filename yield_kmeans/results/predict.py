@@ -6,32 +6,34 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['WORDING', 'SET_ASIDE', 'LABEL', 'Kind', 'Reason', 'reason_for', 'reasons_in', 'is_sound', 'overruled', 'Labelled',
-           'read_days', 'labelled', 'distances', 'words', 'assignments_of', 'typed_table', 'label_lazily']
+__all__ = ['Unusable', 'WORDING', 'LIKE_A_PROFILE', 'SET_ASIDE', 'LABEL', 'Kind', 'Reason', 'reason_for', 'is_sound', 'overrule',
+           'Labelled', 'read_days', 'labelled', 'distances', 'words', 'assignments_of', 'in_time_order', 'runs_by',
+           'typed_table', 'label_lazily']
 
-# %% ../../nbs/results/01_predict.ipynb #031ae2ae
-from collections.abc import Iterable, Mapping, Sequence
-from enum import StrEnum, auto
+# %% ../../nbs/results/01_predict.ipynb #d9ae9a35
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from enum import IntEnum, StrEnum, auto
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.spatial.distance import cdist
 lazy from dask import compute, delayed
 lazy from dask.dataframe import from_delayed
 
 from ..common import Array, FilePath
-from ..engine.compile import compiled
 from ..history.log import periods_at
-from ..history.table import times_of
+from ..history.table import time_order, times_of
 from ..history.yields import Basis, amounts_of, table_for
 from ..method.predict import walk_levels
 from ..routes.days import LONGEST_GAP, Readings, readings_of
-from ..routes.hours import MARGIN, hand_down, judge_days, screen_rows
+from ..routes.hours import MARGIN, PIECE, hand_down, judge_days, screen_rows
 from ..routes.model import RouteModel
 from ..routes.verdicts import Trouble, Verdicts
-lazy from .routes import Routes
+lazy from .routes import RouteRecord, Routes
 
-# %% ../../nbs/results/01_predict.ipynb #a96581ca
+# %% ../../nbs/results/01_predict.ipynb #5e45dec3
 class Kind(StrEnum):
     """The kinds of reason for setting a row aside."""
 
@@ -49,44 +51,42 @@ class Reason(NamedTuple):
 
     kind: Kind
     text: str
-    column: Any = None
+    column: Any
 
-# %% ../../nbs/results/01_predict.ipynb #4ce363f9
-WORDING = {
-    Trouble.FROZEN: "frozen meter: {} repeats its last reading",
-    Trouble.ALL_FROZEN: "frozen historian: the whole row repeats the last one",
-    Trouble.RAMP: "ramp: between two routes",
-    Trouble.METER_HIGH: "meter fault: {} reads too high",
-    Trouble.METER_LOW: "meter fault: {} reads too low",
-    Trouble.METER_DEAD: "dead meter: {} reads zero",
-    Trouble.ALL_HIGH: "meter fault: the feed reads too low",
-    Trouble.ALL_LOW: "meter fault: the feed reads too high",
-    Trouble.WRONG_UNIT: "wrong unit: all outputs are off by one large factor",
-    Trouble.TOTAL_HIGH: "out of balance: the outputs add up to too much",
-    Trouble.TOTAL_LOW: "out of balance: the outputs add up to too little",
-    Trouble.UNLIKE_HIGH: "unlike any route: {} is too high",
-    Trouble.UNLIKE_LOW: "unlike any route: {} is too low",
-    Trouble.EPISODE: "episode: a way of running too brief to be a route",
+# %% ../../nbs/results/01_predict.ipynb #43cbe921
+Unusable = IntEnum("Unusable", "BLANK GAP SHUTDOWN IMPOSSIBLE SPIKE", start=len(Trouble))
+
+WORDING: dict[int, tuple[Kind, str]] = {
+    Trouble.UNUSABLE: (Kind.EXCLUDED, "excluded: set aside by a correction"),
+    Trouble.FROZEN: (Kind.READING, "frozen meter: {} repeats its last reading"),
+    Trouble.ALL_FROZEN: (Kind.READING, "frozen historian: the whole row repeats the last one"),
+    Trouble.RAMP: (Kind.RAMP, "ramp: between two routes"),
+    Trouble.METER_HIGH: (Kind.METER, "meter fault: {} reads too high"),
+    Trouble.METER_LOW: (Kind.METER, "meter fault: {} reads too low"),
+    Trouble.METER_DEAD: (Kind.READING, "dead meter: {} reads zero"),
+    Trouble.ALL_HIGH: (Kind.METER, "meter fault: the feed reads too low"),
+    Trouble.ALL_LOW: (Kind.METER, "meter fault: the feed reads too high"),
+    Trouble.WRONG_UNIT: (Kind.READING, "wrong unit: all outputs are off by one large factor"),
+    Trouble.TOTAL_HIGH: (Kind.READING, "out of balance: the outputs add up to too much"),
+    Trouble.TOTAL_LOW: (Kind.READING, "out of balance: the outputs add up to too little"),
+    Trouble.UNLIKE_HIGH: (Kind.UNLIKE, "unlike any route: {} is too high"),
+    Trouble.UNLIKE_LOW: (Kind.UNLIKE, "unlike any route: {} is too low"),
+    Trouble.EPISODE: (Kind.UNLIKE, "episode: a way of running too brief to be a route"),
+    Unusable.BLANK: (Kind.GAP, "gap: no readings"),
+    Unusable.GAP: (Kind.GAP, "gap: no reading for {}"),
+    Unusable.SHUTDOWN: (Kind.SHUTDOWN, "shutdown: throughput near zero"),
+    Unusable.IMPOSSIBLE: (Kind.READING, "impossible value for {}"),
+    Unusable.SPIKE: (Kind.READING, "wrong unit or spike: throughput is far above the usual"),
 }
 
-# %% ../../nbs/results/01_predict.ipynb #1c83cca3
-def reason_for(trouble: int, output: int, basis: Basis) -> str:
-    """The words for a usable day's trouble."""
-    return _wording(Trouble(trouble), basis).format([*basis.outputs, *basis.feeds][output])
-
-
-def _wording(trouble: Trouble, basis: Basis) -> str:
+# %% ../../nbs/results/01_predict.ipynb #5b8e78f5
+def reason_for(trouble: int, meter: int, basis: Basis) -> Reason:
+    """The reason for a trouble. The meters are numbered as the outputs and then the feeds."""
+    kind, wording = WORDING[trouble]
     if trouble in (Trouble.ALL_HIGH, Trouble.ALL_LOW) and basis.units != "amounts":
-        return "out of balance: all yields are off by one factor, so check the feed"
-    return WORDING[trouble]
-
-
-def _kind(trouble: Trouble) -> Kind:
-    if trouble in (Trouble.METER_HIGH, Trouble.METER_LOW, Trouble.ALL_HIGH, Trouble.ALL_LOW):
-        return Kind.METER
-    if trouble >= Trouble.UNLIKE_HIGH:
-        return Kind.UNLIKE
-    return Kind.RAMP if trouble == Trouble.RAMP else Kind.READING
+        wording = "out of balance: all yields are off by one factor, so check the feed"
+    column = [*basis.outputs, *basis.feeds][meter]
+    return Reason(kind, wording.format(column), column if "{}" in wording else None)
 
 # %% ../../nbs/results/01_predict.ipynb #e1abf844
 def _was_down(feeds: Array, outputs: Array, basis: Basis, fitted: RouteModel) -> Array:
@@ -101,62 +101,31 @@ def _was_down(feeds: Array, outputs: Array, basis: Basis, fitted: RouteModel) ->
         quiet &= (made > 0) | (feeds.sum(axis=1) < least)
     return quiet
 
-# %% ../../nbs/results/01_predict.ipynb #1eaef07b
-def _unusable(
-    table: pd.DataFrame, basis: Basis, fitted: RouteModel
-) -> list[tuple[Kind, str, Array, Array | int]]:
+# %% ../../nbs/results/01_predict.ipynb #36f67e35
+LIKE_A_PROFILE = 1 / 3  # of its total: how far a running day's figures may be from the usual ones
+
+
+def _unusable(table: pd.DataFrame, basis: Basis, fitted: RouteModel) -> tuple[Array, Array]:
+    """The trouble and the meter of each row."""
     feeds, outputs = amounts_of(table, basis)
     least, most = fitted.running
     profile = fitted.centers.mean(axis=0)
     throughput = (feeds if basis.feeds else outputs).sum(axis=1)
     raw = np.hstack([outputs, feeds])
     gaps = ~np.isfinite(raw)
-    known = np.where(gaps, 0, raw)
-    as_fractions = np.abs(outputs - profile).sum(axis=1) < profile.sum() / 3
-    as_fractions &= basis.units == "percent" and not basis.feeds
-    down = _was_down(feeds, outputs, basis, fitted)
-    no_feed = (throughput < least) & bool(basis.feeds)
-    spike = "wrong unit or spike: throughput is far above the usual"
-    impossible = "impossible value for {}"
-    return [
-        (Kind.GAP, "gap: no readings", gaps.all(axis=1), 0),
-        (Kind.READING, WORDING[Trouble.WRONG_UNIT], as_fractions, 0),
-        (Kind.SHUTDOWN, "shutdown: throughput near zero", down, 0),
-        (Kind.GAP, "gap: no reading for {}", gaps.any(axis=1), gaps.argmax(axis=1)),
-        (Kind.READING, impossible, known.min(axis=1) < -least, known.argmin(axis=1)),
-        (Kind.READING, WORDING[Trouble.METER_DEAD], no_feed, len(profile)),
-        (Kind.READING, spike, throughput > most, 0),
-        (Kind.READING, impossible, np.full(len(raw), True), np.abs(known).argmax(axis=1)),
-    ]
-
-# %% ../../nbs/results/01_predict.ipynb #4852beef
-def reasons_in(
-    table: pd.DataFrame, usable: Array, verdicts: Verdicts, basis: Basis, fitted: RouteModel
-) -> tuple[Array, list[Reason]]:
-    """For each row the number of its reason, or -1; and the reasons."""
-    columns = [*basis.outputs, *basis.feeds]
-    cases = {int(trouble): (_kind(trouble), _wording(trouble, basis)) for trouble in WORDING}
-    cases[Trouble.UNUSABLE] = (Kind.EXCLUDED, "excluded: set aside by a correction")
-    aside = np.flatnonzero(verdicts.trouble)
-    case = verdicts.trouble[aside].astype(np.int64)
-    column = verdicts.output[aside].astype(np.int64)
-    raw = np.flatnonzero((case == Trouble.UNUSABLE) & ~usable[aside])
-    if len(raw):
-        found = _unusable(table.iloc[aside[raw]], basis, fitted)
-        kinds, texts, fits, about = zip(*found, strict=True)
-        cases |= dict(enumerate(zip(kinds, texts, strict=True), len(Trouble)))
-        case[raw] = len(Trouble) + np.argmax(fits, axis=0)
-        column[raw] = np.select(fits, about)
-    which, pairs = pd.factorize(case * len(columns) + column)
-    said = [_about(*cases[pair // len(columns)], columns[pair % len(columns)]) for pair in pairs]
-    reasons = sorted(set(said), key=lambda reason: reason.text)
-    codes = np.full(len(table), -1, np.int32)
-    codes[aside] = np.array([reasons.index(reason) for reason in said])[which]
-    return codes, reasons
-
-
-def _about(kind: Kind, wording: str, column: Any) -> Reason:
-    return Reason(kind, wording.format(column), column if "{}" in wording else None)
+    as_fractions = np.abs(outputs - profile).sum(axis=1) < LIKE_A_PROFILE * profile.sum()
+    troubles, fits, meters = zip(
+        (Unusable.BLANK, gaps.all(axis=1), 0),
+        (Trouble.WRONG_UNIT, as_fractions & (basis.units == "percent" and not basis.feeds), 0),
+        (Unusable.SHUTDOWN, _was_down(feeds, outputs, basis, fitted), 0),
+        (Unusable.GAP, gaps.any(axis=1), gaps.argmax(axis=1)),
+        (Unusable.IMPOSSIBLE, raw.min(axis=1) < -least, raw.argmin(axis=1)),
+        (Trouble.METER_DEAD, (throughput < least) & bool(basis.feeds), len(profile)),
+        (Unusable.SPIKE, throughput > most, 0),
+        strict=True,
+    )
+    largest = np.abs(raw).argmax(axis=1)
+    return np.select(fits, troubles, Unusable.IMPOSSIBLE), np.select(fits, meters, largest)
 
 # %% ../../nbs/results/01_predict.ipynb #0f461f30
 SET_ASIDE = "set aside"  # in place of a route's name
@@ -175,21 +144,18 @@ def _bind(routes: Routes, seconds: Array, verdicts: Verdicts, labels: Array) -> 
     labels[rows] = periods["route"].map(numbers).to_numpy()[period[rows]]
     verdicts.trouble[rows] = np.where(labels[rows] < 0, Trouble.UNUSABLE, Trouble.NONE)
 
-# %% ../../nbs/results/01_predict.ipynb #5a63115f
-def _tolerated(routes: Routes, yields: Array, verdicts: Verdicts) -> Verdicts:
+# %% ../../nbs/results/01_predict.ipynb #e9ee6a0c
+def _tolerate(routes: Routes, yields: Array, verdicts: Verdicts) -> None:
     rows = np.flatnonzero(verdicts.trouble >= Trouble.RAMP)
-    if routes.tolerances is None or routes.fitted.levels is None or len(rows) == 0:
-        return verdicts
-    route, trouble, output = (part.copy() for part in verdicts)
-    walked = walk_levels(yields[rows], routes.fitted.levels)
-    offsets = yields[rows] - routes.fitted.centers[walked]
-    sizes = np.abs(np.column_stack([offsets, offsets.sum(axis=1)]))
-    inside = (sizes <= routes.tolerances[walked]).all(axis=1)
-    route[rows[inside]] = walked[inside]
-    trouble[rows[inside]] = Trouble.NONE
-    return Verdicts(route, trouble, output)
+    if routes.tolerances is not None and routes.fitted.levels is not None and len(rows):
+        walked = walk_levels(yields[rows], routes.fitted.levels)
+        offsets = yields[rows] - routes.fitted.centers[walked]
+        sizes = np.abs(np.column_stack([offsets, offsets.sum(axis=1)]))
+        inside = (sizes <= routes.tolerances[walked]).all(axis=1)
+        verdicts.route[rows[inside]] = walked[inside]
+        verdicts.trouble[rows[inside]] = Trouble.NONE
 
-# %% ../../nbs/results/01_predict.ipynb #16a8d9a7
+# %% ../../nbs/results/01_predict.ipynb #395fc2b5
 LABEL = 3  # its column in the exceptions
 
 
@@ -200,17 +166,16 @@ def _make_exceptions(exceptions: Array, seconds: Array, verdicts: Verdicts, labe
     for part, values in zip((labels, verdicts.trouble, verdicts.output), instead, strict=True):
         part[rows] = values[which[rows]]
 
-
-def overruled(routes: Routes, readings: Readings, verdicts: Verdicts) -> tuple[Verdicts, Array]:
-    """The verdicts after the corrections, and each row's route number or -1."""
-    verdicts = _tolerated(routes, readings.yields, verdicts)
+# %% ../../nbs/results/01_predict.ipynb #ce3f4c0b
+def overrule(routes: Routes, readings: Readings, verdicts: Verdicts) -> Array:
+    """Change the `verdicts` as the corrections say, and give each row's route number or -1."""
+    _tolerate(routes, readings.yields, verdicts)
     labels = np.append(routes.route_of, -1)[verdicts.labels]
     if len(routes.periods) and readings.seconds is not None:
-        verdicts = Verdicts(*(part.copy() for part in verdicts))
         _bind(routes, readings.seconds, verdicts, labels)
         if len(routes.exceptions):
             _make_exceptions(routes.exceptions, readings.seconds, verdicts, labels)
-    return verdicts, labels
+    return labels
 
 # %% ../../nbs/results/01_predict.ipynb #4b81a0ed
 class Labelled(NamedTuple):
@@ -239,108 +204,114 @@ def read_days(routes: Routes, data: NewDays) -> tuple[pd.DataFrame, Readings]:
     times = times_of(table) if timed else pd.RangeIndex(len(table))
     return table, readings_of(table, routes.basis, times, routes.fitted)
 
-# %% ../../nbs/results/01_predict.ipynb #b7771546
+# %% ../../nbs/results/01_predict.ipynb #30243b93
 def labelled(routes: Routes, table: pd.DataFrame, readings: Readings, found: Verdicts) -> Labelled:
-    """The record of a table on which the fitted model `found` these verdicts."""
-    verdicts, labels = overruled(routes, readings, found)
-    codes, reasons = reasons_in(table, readings.usable, verdicts, routes.basis, routes.fitted)
-    return Labelled(table, readings, verdicts, labels, codes, reasons)
+    """The record of a table on which the fitted model `found` these verdicts, which it keeps."""
+    labels = overrule(routes, readings, found)
+    aside = np.flatnonzero(found.trouble)
+    trouble, meter = np.array([found.trouble[aside], found.output[aside]], np.int64)
+    raw = (trouble == Trouble.UNUSABLE) & ~readings.usable[aside]
+    trouble[raw], meter[raw] = _unusable(table.iloc[aside[raw]], routes.basis, routes.fitted)
+    width = table.shape[1]
+    which, pairs = pd.factorize(trouble * width + meter)
+    said = [reason_for(pair // width, pair % width, routes.basis) for pair in pairs]
+    reasons = sorted(set(said), key=lambda reason: reason.text)
+    codes = np.full(len(table), -1, np.int32)
+    codes[aside] = np.array([reasons.index(reason) for reason in said])[which]
+    return Labelled(table, readings, found, labels, codes, reasons)
 
-# %% ../../nbs/results/01_predict.ipynb #3c7cfb8b
-@compiled
-def distances(outputs: Array, labels: Array, centers: Array) -> Array:
-    """The distance and the margin of each row, given outputs x rows; NaN where the label is -1."""
-    found = np.full((2, len(labels)), np.nan)
-    for row in range(len(labels)):
-        if labels[row] >= 0:
-            own = np.inf
-            other = np.inf
-            for route in range(len(centers)):
-                squared = 0.0
-                for output in range(len(outputs)):
-                    squared += (outputs[output, row] - centers[route, output]) ** 2
-                if route == labels[row]:
-                    own = squared
-                else:
-                    other = min(other, squared)
-            found[0, row] = np.sqrt(own)
-            found[1, row] = np.sqrt(other) - np.sqrt(own)
-    return found
+# %% ../../nbs/results/01_predict.ipynb #48bcb9a6
+def distances(yields: Array, labels: Array, centers: Array) -> tuple[Array, Array]:
+    """The distance and the margin of each row, or NaN where the label is -1."""
+    distance, margin = np.full((2, len(labels)), np.nan)
+    for rows in np.array_split(np.flatnonzero(labels >= 0), yields.size // PIECE + 1):
+        apart = cdist(centers, yields[rows])
+        own = labels[rows] == np.arange(len(centers))[:, None]
+        distance[rows] = np.where(own, apart, np.inf).min(axis=0)
+        margin[rows] = np.where(own, np.inf, apart).min(axis=0) - distance[rows]
+    return distance, margin
 
-# %% ../../nbs/results/01_predict.ipynb #534fc77c
+# %% ../../nbs/results/01_predict.ipynb #69f6c3fe
 def words(texts: Sequence[str], codes: Array) -> pd.Series:
     """The text for each code, missing where the code is -1."""
     column = pd.Series([*texts, "text"]).array  # with one more, so that even none makes text
-    return pd.Series(column.take(codes, allow_fill=True), copy=False)
+    return pd.Series(column.take(np.asarray(codes), allow_fill=True), copy=False)
 
 
-def assignments_of(routes: Routes, rows: Labelled) -> pd.DataFrame:
+def assignments_of(routes: RouteRecord, rows: Labelled) -> pd.DataFrame:
     """Each row's route, reason, distance and margin."""
-    outputs = np.ascontiguousarray(rows.readings.yields.T)
-    distance, margin = distances(outputs, rows.labels, routes.means)
+    distance, margin = distances(rows.readings.yields, rows.labels, routes.means)
     route = words(routes.names, rows.labels)
     reason = words([reason.text for reason in rows.reasons], rows.codes)
     columns = {"route": route, "reason": reason, "distance": distance, "margin": margin}
     return pd.DataFrame(columns, copy=False).set_axis(rows.table.index)
+
+# %% ../../nbs/results/01_predict.ipynb #8645d0b9
+def in_time_order(times: pd.Index, chosen: Array) -> Array:
+    """The positions of the `chosen` rows, earliest first."""
+    order = time_order(times)
+    return np.asarray(order[chosen[order]])
+
+
+def runs_by(times: pd.Index, rows: Array, **keys: Array) -> pd.DataFrame:
+    """The runs of `rows` in which no key changes: the keys, `start`, `end` and `length`."""
+    changes = np.any([np.diff(key[rows]) != 0 for key in keys.values()], axis=0)
+    starts = np.flatnonzero(np.append(True, changes)[: len(rows)])
+    ends = starts + np.diff(starts, append=len(rows))
+    runs = pd.DataFrame({name: key[rows[starts]] for name, key in keys.items()})
+    return runs.assign(start=times[rows[starts]], end=times[rows[ends - 1]], length=ends - starts)
 
 # %% ../../nbs/results/01_predict.ipynb #38183687
 def typed_table(rows: Iterable[Any], types: dict[str, Any]) -> pd.DataFrame:
     """A table of `rows`, with columns of these names and types."""
     return pd.DataFrame(list(rows), columns=list(types), dtype=object).astype(types)
 
-# %% ../../nbs/results/01_predict.ipynb #4238b7b4
-def _span(routes: Routes, part: pd.DataFrame) -> tuple[float, float]:
-    seconds = read_days(routes, part)[1].seconds
-    dated = pd.Series([] if seconds is None else seconds, dtype=np.float64)
-    return dated.min(), dated.max()
+# %% ../../nbs/results/01_predict.ipynb #0103b3cb
+def _seconds(routes: Routes, part: pd.DataFrame) -> pd.Series:
+    return pd.Series(read_days(routes, part)[1].seconds, range(len(part)), np.float64)
 
 
-def _spans(routes: Routes, data: Any, parts: list[Any]) -> list[tuple[float, float]]:
+def _spans(routes: Any, data: Any) -> Any:
+    """The first and the last second of each partition."""
     if data.known_divisions and isinstance(data._meta.index, pd.DatetimeIndex):
-        edges = [edge.tz_localize(None).timestamp() for edge in data.divisions]
-        return list(zip(edges, edges[1:], strict=False))
-    return list(compute(*(delayed(_span)(delayed(routes, traverse=False), part) for part in parts)))
+        return list(pairwise(edge.tz_localize(None).timestamp() for edge in data.divisions))
+    seconds = [delayed(_seconds)(routes, part) for part in data.to_delayed()]
+    return compute(*((each.min(), each.max()) for each in seconds))
 
-# %% ../../nbs/results/01_predict.ipynb #fa8c6238
-def _within(routes: Routes, part: pd.DataFrame, first: float, last: float) -> pd.DataFrame:
-    seconds = read_days(routes, part)[1].seconds
-    return part[:0] if seconds is None else part[(seconds >= first) & (seconds <= last)]
+# %% ../../nbs/results/01_predict.ipynb #4ac45fb7
+def _between(routes: Routes, part: pd.DataFrame, first: float, last: float) -> pd.DataFrame:
+    return part[_seconds(routes, part).between(first, last).to_numpy()]
 
 
 def _among(routes: Routes, part: pd.DataFrame, neighbours: list[pd.DataFrame]) -> pd.DataFrame:
     return routes.predict(pd.concat([part, *neighbours])).iloc[: len(part)]
 
-# %% ../../nbs/results/01_predict.ipynb #0032e8ea
-def _with_neighbours(routes: Routes, data: Any, parts: list[Any], step: float) -> list[Any]:
-    shared = delayed(routes, traverse=False)
-    reach = MARGIN * LONGEST_GAP * step
-    starts, ends = np.array(_spans(routes, data, parts)).T
-    tasks = []
+
+def _with_neighbours(routes: Any, data: Any, reach: float) -> Iterator[Any]:
+    parts = data.to_delayed()
+    starts, ends = np.transpose(_spans(routes, data))
     for own, (first, last) in enumerate(zip(starts - reach, ends + reach, strict=True)):
         near = np.setdiff1d(np.flatnonzero((starts <= last) & (ends >= first)), own)
-        neighbours = [delayed(_within)(shared, parts[n], first, last) for n in near]
-        tasks.append(delayed(_among)(shared, parts[own], neighbours))
-    return tasks
+        neighbours = [delayed(_between)(routes, parts[n], first, last) for n in near]
+        yield delayed(_among)(routes, parts[own], neighbours)
 
-# %% ../../nbs/results/01_predict.ipynb #de19a1a4
+# %% ../../nbs/results/01_predict.ipynb #2190e145
 def _sums(routes: Routes, part: pd.DataFrame) -> pd.DataFrame:
     return screen_rows(read_days(routes, part)[1], routes.fitted)[1]
 
 
 def _by_day(routes: Routes, part: pd.DataFrame, days: pd.DataFrame) -> pd.DataFrame:
     table, readings = read_days(routes, part)
-    rows, _ = screen_rows(readings, routes.fitted)
-    verdicts = hand_down(readings, rows, days, routes.fitted)
+    verdicts = hand_down(readings, screen_rows(readings, routes.fitted)[0], days, routes.fitted)
     return assignments_of(routes, labelled(routes, table, readings, verdicts))
 
 
-def _through_days(routes: Routes, parts: list[Any]) -> list[Any]:
-    shared = delayed(routes, traverse=False)
-    sums = delayed(pd.concat)([delayed(_sums)(shared, part) for part in parts])
-    days = delayed(judge_days)(sums, shared.fitted)
-    return [delayed(_by_day)(shared, part, days) for part in parts]
+def _through_days(routes: Any, parts: list[Any]) -> Iterator[Any]:
+    sums = delayed(pd.concat)([delayed(_sums)(routes, part) for part in parts])
+    days = delayed(judge_days)(sums, routes.fitted)
+    return (delayed(_by_day)(routes, part, days) for part in parts)
 
-# %% ../../nbs/results/01_predict.ipynb #8a670bf5
+# %% ../../nbs/results/01_predict.ipynb #9a781aa9
 def label_lazily(routes: Routes, data: Any) -> Any:
     """The assignments for a Dask DataFrame, as another."""
     if not hasattr(data, "map_partitions"):
@@ -349,9 +320,10 @@ def label_lazily(routes: Routes, data: Any) -> Any:
     if routes.fitted.step is None:
         return data.map_partitions(routes.predict, meta=meta)
     data = data.optimize()  # which may merge partitions, and must do so before they are counted
+    shared = delayed(routes, traverse=False)
     if routes.fitted.row_model is None:
-        tasks = _with_neighbours(routes, data, data.to_delayed(), routes.fitted.step)
+        tasks = _with_neighbours(shared, data, MARGIN * LONGEST_GAP * routes.fitted.step)
     else:
-        tasks = _through_days(routes, data.to_delayed())
+        tasks = _through_days(shared, data.to_delayed())
     divisions = data.divisions if data.known_divisions else None
-    return from_delayed(tasks, meta, divisions, verify_meta=False)
+    return from_delayed(list(tasks), meta, divisions, verify_meta=False)

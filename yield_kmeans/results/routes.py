@@ -6,14 +6,15 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['SHOWN', 'Routes', 'load_routes', 'as_routes', 'check_route', 'accounts_of', 'told_thresholds']
+__all__ = ['SHOWN', 'RouteRecord', 'accounts_of', 'RouteTables', 'told_thresholds', 'check_route', 'Routes', 'load_routes',
+           'as_routes']
 
-# %% ../../nbs/results/07_routes.ipynb #88369a64
-from collections.abc import Mapping, Sequence
+# %% ../../nbs/results/07_routes.ipynb #4a6fabeb
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -36,18 +37,20 @@ from ..history.table import sources_of, time_order, times_of
 from ..history.yields import Basis, to_yields
 from ..report import plots
 from ..report.summary import Summarised, Summary, short_names, shortened
-from .check import Check, check
+from .check import Check, check_days
 from .corrections import PERIOD, correct, renamed
-from .format import fields_of, parts_of
+from .format import fields_of, routes_from
 from yield_kmeans.results.predict import (
     SET_ASIDE,
     Kind,
     Labelled,
     NewDays,
     assignments_of,
+    in_time_order,
     label_lazily,
     labelled,
     read_days,
+    runs_by,
     typed_table,
     words,
 )
@@ -58,47 +61,16 @@ from yield_kmeans.results.thresholds import (
     threshold_table,
 )
 from ..routes.count import DISTINCT
-from ..routes.days import DAY, LONGEST_GAP, WEEK, Runs, runs_of, step_of
+from ..routes.days import DAY, LONGEST_GAP, WEEK, step_of
 from ..routes.hours import judge_table
 from ..routes.model import RouteModel
 from ..saving import check_not_input, load_document, save_document
 lazy from .. import YieldModel
 
-# %% ../../nbs/results/07_routes.ipynb #c58a7036
+# %% ../../nbs/results/07_routes.ipynb #57a90468
 @dataclass(frozen=True, eq=False, repr=False)
-class Routes(Summarised):
-    """A unit's production routes, as `find_routes` and `load_routes` return them.
-
-    Print them, or show them in a notebook, for a summary. Every table is a copy, so editing
-    one changes nothing: use `correct` or `rename`. Loaded routes hold no daily figures, so they
-    have no `assignments`, `campaigns`, `episodes` or `select`, and no plot of days.
-
-    Attributes
-    ----------
-    names : list of str
-        The routes' names.
-    days : list of int
-        The number of rows on each route.
-    set_aside : dict
-        The number of rows set aside for each reason, commonest first.
-    seen_once : list of str
-        The routes that the unit ran only once, and never came back to.
-    overlap : tuple of int or None
-        The positions in `names` of the least distinct pair that was found, or None if all
-        are distinct.
-    basis : Basis
-        Its `feeds`, `outputs`, `conditions` and `units` say how the table was read.
-    method : str
-        "flat" or "hierarchical".
-    notes : list of str
-        What was noticed in reading the history and finding the routes.
-
-    Examples
-    --------
-    >>> routes = yk.find_routes(yk.simulated_cracker().history)
-    >>> routes.names
-    ['diesel', 'gasoline', 'LPG']
-    """
+class RouteRecord:
+    """The fields of `Routes`."""
 
     names: list[str]
     method: str
@@ -110,16 +82,14 @@ class Routes(Summarised):
     k: int  # the clusters that were found, before any merge or correction
     means: Array  # routes x outputs: the profiles
     deviations: Array  # routes x outputs: the spread
-    medians: Array  # routes x conditions
-    days: list[int]
     tried: pd.DataFrame | None  # the evidence
     overlap: tuple[int, int] | None
     notes: list[str]
+    medians: Array = field(default_factory=lambda: np.empty((0, 0)))  # routes x conditions
+    days: list[int] = field(default_factory=list)
     set_aside: dict[str, int] = field(default_factory=dict)
     seen_once: list[str] = field(default_factory=list)
-    periods: pd.DataFrame = field(
-        default_factory=lambda: typed_table([], PERIOD)
-    )  # the corrections
+    periods: pd.DataFrame = field(default_factory=lambda: typed_table([], PERIOD))  # corrections
     exceptions: Array = field(default_factory=lambda: np.empty((0, 6)))
     taught: int = 0  # the clusters that corrections made, which come last
     alike: list[tuple[str, str]] = field(default_factory=list)  # corrected, and too like another
@@ -135,20 +105,129 @@ class Routes(Summarised):
             raise ValueError("Saved routes hold no daily figures. Label a history with predict.")
         return self.kept
 
+# %% ../../nbs/results/07_routes.ipynb #5b400de2
+def _episode_table(history: Labelled) -> pd.DataFrame:
+    """The runs of rows that were set aside for one reason."""
+    times = times_of(history.table)
+    runs = runs_by(times, time_order(times), code=history.codes)
+    runs["reason"] = words([reason.text for reason in history.reasons], runs.pop("code"))
+    return runs.dropna(subset="reason").reset_index(drop=True)
+
+# %% ../../nbs/results/07_routes.ipynb #2687cb52
+def _after_long_stop(times: pd.Index, running: Array, step: float | None) -> Array:
+    """Whether each of the `running` rows, in time order, is the first after a long stop."""
+    if step is None or not isinstance(times, pd.DatetimeIndex):
+        return np.diff(running, prepend=running[:1]) > WEEK
+    return np.asarray(times[running].diff().total_seconds() > max(WEEK * DAY, LONGEST_GAP * step))
+
+# %% ../../nbs/results/07_routes.ipynb #f82a6be9
+def _campaign_table(routes: RouteRecord) -> pd.DataFrame:
+    """The runs of rows on one route."""
+    history = routes.history
+    times = times_of(history.table)
+    idle = history.rows_of(Kind.SHUTDOWN) | np.isnan(history.readings.yields).all(axis=1)
+    running = in_time_order(times, ~idle & times.notna())
+    stops = np.zeros(len(times), int)  # so far, on each running row
+    stops[running] = _after_long_stop(times, running, step_of(history.readings)).cumsum()
+    breaks = routes.periods["start"][routes.periods["route"] == SET_ASIDE].to_numpy()
+    if len(breaks) and isinstance(times, pd.DatetimeIndex):
+        stops += breaks.searchsorted(times.tz_localize(None).to_numpy())
+    runs = runs_by(times, running[history.labels[running] >= 0], route=history.labels, stops=stops)
+    return runs.drop(columns="stops").assign(route=words(routes.names, runs["route"]))
+
+# %% ../../nbs/results/07_routes.ipynb #5fab4392
+def _amounts(table: pd.DataFrame, basis: Basis, made: Array) -> pd.DataFrame:
+    columns = {name: basis.column(table, name) for name in [*basis.feeds, *basis.outputs]}
+    if basis.units != "amounts":
+        columns |= dict(zip(basis.outputs, made.T, strict=True))
+    return pd.DataFrame(columns, copy=False).replace([np.inf, -np.inf], np.nan)
+
+# %% ../../nbs/results/07_routes.ipynb #3a332710
+def _periods(times: pd.DatetimeIndex, period: str) -> pd.Index:
+    """Each row's period, under the date that pandas labels it with."""
+    try:
+        firsts = times.dropna().to_series().resample(period).min().dropna()
+    except ValueError, TypeError, AttributeError:
+        raise ValueError(f'{period!r} is not a period. Try "MS", "QS", "YS" or "W".') from None
+    which = np.where(times.isna(), -1, firsts.searchsorted(times, "right") - 1)
+    return firsts.index.take(which, allow_fill=True, fill_value=pd.NaT)
+
+# %% ../../nbs/results/07_routes.ipynb #1b0d39ef
+@np.errstate(invalid="ignore")
+def accounts_of(routes: Routes, table: pd.DataFrame, labels: Array, period: str) -> pd.DataFrame:
+    """For each period and route: the number of rows, the amounts, the yields and the balance."""
+    basis = routes.basis
+    times = times_of(table)
+    if not isinstance(times, pd.DatetimeIndex):
+        raise ValueError("Accounts need dates, and this history has none.")
+    yields, throughput = to_yields(table, basis)
+    feed = throughput if basis.feeds or basis.units == "amounts" else np.ones(len(table))
+    made = yields * feed[:, None]
+    lines = [_periods(times, period), np.where(labels < 0, len(routes.names), labels)]
+    amounts = _amounts(table, basis, made).groupby(lines, dropna=False)
+    totals = pd.DataFrame(made, copy=False).assign(feed=feed).groupby(lines, dropna=False).sum()
+    means = totals.div(totals.pop("feed"), axis=0)
+    means[means.index.get_level_values(1) == len(routes.names)] = np.nan
+    means.columns = [f"{output} yield" for output in basis.outputs]
+    means["balance"] = np.nan if basis.shares else means.sum(axis=1, min_count=1)
+    result = pd.concat([amounts.size().rename(f"{routes.noun}s"), amounts.sum(), means], axis=1)
+    result.index.names = ["period", "route"]
+    return result.rename(dict(enumerate([*routes.names, SET_ASIDE])), level="route")
+
+# %% ../../nbs/results/07_routes.ipynb #fe89d3b0
+def _down_since(history: Labelled) -> Any:
+    times = times_of(history.table)
+    rows = in_time_order(times, times.notna() & ~history.rows_of(Kind.GAP))
+    last_running = np.flatnonzero(~history.rows_of(Kind.SHUTDOWN)[rows]).max(initial=-1)
+    return next(iter(times[rows[last_running + 1 :]]), None)
+
+# %% ../../nbs/results/07_routes.ipynb #03732eb8
+def _route_doubts(routes: RouteTables) -> Iterator[str]:
+    days = f"{routes.noun}s"
+    for a, b in routes.alike:
+        alike = f"The yields cannot tell the {days} corrected to {a!r} from route {b!r}"
+        yield f"{alike}: they are not distinct, so new {days} like them are uncertain."
+    if unknown := [name for n, name in enumerate(routes.names) if n not in routes.route_of]:
+        why = "the corrected ones are too few, or too like another route, to be recognised"
+        yield f"New {days} will not be given {listing(unknown)}: {why}."
+    if routes.overlap:
+        a, b = (routes.names[number] for number in routes.overlap)
+        why = "they overlap, or are slices of one cloud. Days near their border could go either way"
+        yield f"Routes {a!r} and {b!r} are not distinct: {why}."
+    elif routes.tried is not None and not routes.edited:
+        yield "The number of routes was found from the data: with any more, some are not distinct."
+    for name in routes.seen_once:
+        why = "the unit has not come back to it, so its figures are less sure"
+        yield f"Route {name!r} was seen once: {why}."
+
+# %% ../../nbs/results/07_routes.ipynb #52ba368d
+def _brief_ways(routes: RouteRecord) -> Iterator[str]:
+    for span in (pd.to_datetime(seconds, unit="s") for seconds in routes.fitted.episodes):
+        if periods_at(routes.periods, span).min() < 0:
+            ran = f"From {when(span[0])} to {when(span[1])} the unit ran in a way that is too brief"
+            yield f"{ran} to be a route. Those days are an episode, and are set aside."
+
+# %% ../../nbs/results/07_routes.ipynb #3dd9ce25
+class RouteTables(RouteRecord):
+    """What can be read from `Routes`."""
+
+    def _by_route(self, values: Array, columns: list[Any]) -> pd.DataFrame:
+        return pd.DataFrame(values, pd.Index(self.names, name="route"), columns, copy=True)
+
     @property
     def profiles(self) -> pd.DataFrame:
         """Routes x outputs: each route's mean yields, as fractions."""
-        return _by_route(self, self.means, self.basis.outputs)
+        return self._by_route(self.means, self.basis.outputs)
 
     @property
     def spread(self) -> pd.DataFrame:
         """Routes x outputs: the standard deviation of a day's yield."""
-        return _by_route(self, self.deviations, self.basis.outputs)
+        return self._by_route(self.deviations, self.basis.outputs)
 
     @property
     def conditions(self) -> pd.DataFrame:
         """Routes x conditions: the medians over each route's days."""
-        return _by_route(self, self.medians, self.basis.conditions)
+        return self._by_route(self.medians, self.basis.conditions)
 
     @property
     def evidence(self) -> pd.DataFrame | None:
@@ -172,12 +251,12 @@ class Routes(Summarised):
         The length counts the days that were on the route. A stop of a week, or a period that
         a correction sets aside, ends a campaign. Other days that are set aside do not.
         """
-        return _campaigns(self)
+        return _campaign_table(self)
 
     @property
     def episodes(self) -> pd.DataFrame:
         """The runs of days set aside: `start`, `end`, `length` and `reason`."""
-        return _episodes(self.history)
+        return _episode_table(self.history)
 
     @property
     def kinds(self) -> dict[str, Kind]:
@@ -222,16 +301,132 @@ class Routes(Summarised):
         if self.rules is not None:
             return self.rules
         if self.kept is None:
-            yields, labels = drawn_days(self.fitted, self.route_of, self.days)
-        else:
-            rows = self.kept.labels >= 0
-            yields, labels = self.kept.readings.yields[rows], self.kept.labels[rows]
-        return threshold_table(yields, labels, self.names, self.basis.outputs)
+            return threshold_table(self, *drawn_days(self.fitted, self.route_of, self.days))
+        rows = self.kept.labels >= 0
+        return threshold_table(self, self.kept.readings.yields[rows], self.kept.labels[rows])
 
     @property
     def remarks(self) -> list[str]:
         """The sentences of the summary that should temper trust in the routes, and the notes."""
-        return [*_doubts(self), *_brief_ways(self), *self.notes]
+        return [*_route_doubts(self), *_brief_ways(self), *self.notes]
+
+# %% ../../nbs/results/07_routes.ipynb #f54e25fa
+def _unit(routes: RouteRecord) -> str:
+    return "% of output" if routes.basis.shares else "% of feed"
+
+
+def _figures(routes: RouteTables) -> Iterator[str | pd.DataFrame]:
+    days = pd.DataFrame([routes.days], [f"{routes.noun}s"], routes.names).map("{:,}".format)
+    yield f"{routes.basis} They are shown in {_unit(routes)}."
+    yield pd.concat([days, (100 * routes.profiles.T).map("{:z.1f}".format)])
+    if routes.basis.conditions:
+        yield "Typical conditions, which played no part in finding the routes:"
+        yield routes.conditions.rename_axis(None).T.map(lambda x: f"{float(f'{x:.4g}'):g}")
+    if routes.method == "hierarchical":
+        yield "The routes are in the order in which the hierarchical method peels them off."
+
+# %% ../../nbs/results/07_routes.ipynb #51a1551d
+def told_thresholds(routes: RouteTables) -> list[str]:
+    """The thresholds as sentences, with the names that the tables show."""
+    tags = [output for output in routes.basis.outputs if isinstance(output, str)]
+    short = {"route": short_names(routes.names), "output": short_names(tags)}
+    return threshold_sentences(routes.thresholds.replace(short), routes.noun)
+
+
+def _told_apart(routes: RouteTables) -> Iterator[str]:
+    if len(routes.names) > 1:
+        yield from contrasts(shortened(routes.profiles)).values()
+        yield f"Thresholds, in order{', as estimated without the history' * routes.estimated}:"
+        yield from told_thresholds(routes)
+
+# %% ../../nbs/results/07_routes.ipynb #6169294b
+SHOWN = 12  # rows of a list
+
+
+def _lists(routes: RouteRecord) -> Iterator[str | pd.DataFrame]:
+    if len(routes.periods):
+        cut = ", of which these are the latest" if len(routes.periods) > SHOWN else ""
+        yield f"{counted(len(routes.periods), 'correction')} in force{cut}:"
+        yield routes.periods.tail(SHOWN).set_index("route").rename_axis(None).map(when)
+    counts = pd.Series(routes.set_aside, dtype=int)
+    if len(counts) > SHOWN:
+        others = pd.Series({"other reasons": counts[SHOWN - 1 :].sum()})
+        counts = pd.concat([counts[: SHOWN - 1], others])
+    if len(counts):
+        yield f"{counted(counts.sum(), routes.noun)} set aside:"
+        yield counts.rename_axis("reason").to_frame(f"{routes.noun}s")
+
+# %% ../../nbs/results/07_routes.ipynb #a5d122b1
+def _plot_routes(routes: RouteTables, kind: str, ax: Axes | None) -> Any:
+    if kind == "profiles":
+        return plots.profile_bars(routes.profiles, _unit(routes), ax, routes.spread.fillna(0))
+    if kind == "evidence" and routes.tried is not None:
+        return plots.evidence_bars(routes.tried, routes.k, DISTINCT, ax)
+    if kind == "cascade" and routes.method == "hierarchical":
+        return plots.cascade(pd.Series(routes.days, routes.names), ax)
+    if kind in ("timeline", "days", "yields") or (kind == "balance" and not routes.basis.shares):
+        return _plot_history(routes, kind, ax)
+    raise Question(
+        f'There is no {kind!r} plot here. The kinds are "timeline", "profiles", "days", "yields", ',
+        Message('"balance" (with a feed), "evidence" (without ', Option("k"), ") "),
+        'and "cascade" (if hierarchical).',
+    )
+
+# %% ../../nbs/results/07_routes.ipynb #2ce91d0c
+def _plot_history(routes: RouteTables, kind: str, ax: Axes | None) -> Any:
+    labels = routes.history.labels
+    times = times_of(routes.history.table)
+    yields = pd.DataFrame(routes.history.readings.yields, columns=routes.basis.outputs, copy=False)
+    if kind == "timeline":
+        return plots.timeline(times, labels, routes.names, ax)
+    if kind == "days":
+        return plots.plane(yields, labels, routes.profiles, _unit(routes), ax)
+    if kind == "yields":
+        return plots.yields_over_time(times, yields, labels, routes.names, _unit(routes), ax)
+    return plots.balance_over_time(times, yields, labels, routes.names, ax)
+
+# %% ../../nbs/results/07_routes.ipynb #d59cddcd
+def check_route(name: Any, names: list[str]) -> int:
+    """The number of the route with this name."""
+    if name not in names:
+        raise ValueError(f"There is no route {name!r}. The routes are {listing(names, 12)}.")
+    return names.index(name)
+
+# %% ../../nbs/results/07_routes.ipynb #0b5a51da
+@dataclass(frozen=True, eq=False, repr=False)
+class Routes(RouteTables, Summarised):
+    """A unit's production routes, as `find_routes` and `load_routes` return them.
+
+    Print them, or show them in a notebook, for a summary. Every table is a copy, so editing
+    one changes nothing: use `correct` or `rename`. Loaded routes hold no daily figures, so they
+    have no `assignments`, `campaigns`, `episodes` or `select`, and no plot of days.
+
+    Attributes
+    ----------
+    names : list of str
+        The routes' names.
+    days : list of int
+        The number of rows on each route.
+    set_aside : dict
+        The number of rows set aside for each reason, commonest first.
+    seen_once : list of str
+        The routes that the unit ran only once, and never came back to.
+    overlap : tuple of int or None
+        The positions in `names` of the least distinct pair that was found, or None if all
+        are distinct.
+    basis : Basis
+        Its `feeds`, `outputs`, `conditions` and `units` say how the table was read.
+    method : str
+        "flat" or "hierarchical".
+    notes : list of str
+        What was noticed in reading the history and finding the routes.
+
+    Examples
+    --------
+    >>> routes = yk.find_routes(yk.simulated_cracker().history)
+    >>> routes.names
+    ['diesel', 'gasoline', 'LPG']
+    """
 
     def accounts(self, period: str = "MS", data: NewDays | None = None) -> pd.DataFrame:
         """Add up the amounts for each period and route.
@@ -259,7 +454,7 @@ class Routes(Summarised):
         if data is None and self.kept is None:
             raise Question("Saved routes hold no daily figures, so give ", Option("data"), ".")
         days = self.history if data is None else self.judge(data)
-        return accounts_of(days.table, days.labels, self.names, self.basis, period, self.noun)
+        return accounts_of(self, days.table, days.labels, period)
 
     def select(self, name: str) -> pd.DataFrame:
         """Pick the history's rows on one route.
@@ -346,7 +541,7 @@ class Routes(Summarised):
         >>> routes.check(history[-120:]).route in routes.names
         True
         """
-        return check(self, data, model, max_age)
+        return check_days(self, data, model, max_age)
 
     def rename(self, names: Mapping[str, str]) -> Routes:
         """Give routes new names. Routes that end up with one name are merged.
@@ -367,7 +562,11 @@ class Routes(Summarised):
         >>> routes.rename({"diesel": "winter", "LPG": "gasoline"}).names
         ['winter', 'gasoline']
         """
-        return renamed(self, _new_names(self.names, names))
+        for old, new in names.items():
+            if not isinstance(new, str) or new.strip() in ("", SET_ASIDE):
+                raise ValueError(f"A route's name is any text but {SET_ASIDE!r}, and not {new!r}.")
+            check_route(old, self.names)
+        return renamed(self, [names.get(name, name) for name in self.names])
 
     def correct(self, corrections: pd.DataFrame | FilePath) -> Routes:
         """Overrule the routes of some periods.
@@ -396,10 +595,8 @@ class Routes(Summarised):
         ['set aside']
         """
         if self.kept is None:
-            raise Question(
-                "Saved routes hold no daily figures. Find the routes in the history, and give ",
-                Message(Option("like"), " and ", Option("corrections"), "."),
-            )
+            advice = "Saved routes hold no daily figures. Find the routes in the history, and give "
+            raise Question(advice, Option("like"), " and ", Option("corrections"), ".")
         return correct(replace(self, sources=self.sources + sources_of(corrections)), corrections)
 
     def plot(self, kind: str | None = None, ax: Axes | None = None) -> Axes:
@@ -421,8 +618,8 @@ class Routes(Summarised):
         --------
         >>> ax = yk.find_routes(yk.simulated_cracker().history).plot("profiles")
         """
-        drawn: Axes = _plot(self, kind or ("timeline" if self.kept else "profiles"), ax)
-        return drawn
+        kind = kind or ("timeline" if self.kept else "profiles")
+        return cast("Axes", _plot_routes(self, kind, ax))
 
     def save(self, path: FilePath) -> None:
         """Write the routes as JSON, with their corrections and without their history.
@@ -445,13 +642,11 @@ class Routes(Summarised):
 
     def summary(self) -> Summary:
         """What printing the routes, or showing them in a notebook, displays."""
-        return _summarise(self)
+        rows = counted(sum(self.days) + sum(self.set_aside.values()), self.noun)
+        parts = [*_figures(self), *_told_apart(self), *_lists(self), *self.remarks]
+        return Summary(f"{counted(len(self.names), 'route')} in {rows}", parts)
 
-
-def _by_route(routes: Routes, values: Array, columns: list[Any]) -> pd.DataFrame:
-    return pd.DataFrame(values, pd.Index(routes.names, name="route"), columns, copy=True)
-
-# %% ../../nbs/results/07_routes.ipynb #bd8c9788
+# %% ../../nbs/results/07_routes.ipynb #17e506d4
 def load_routes(path: FilePath) -> Routes:
     """Open routes that were saved by this version or any earlier one.
 
@@ -473,240 +668,9 @@ def load_routes(path: FilePath) -> Routes:
     ...     yk.load_routes(f"{folder}/routes.json").names
     ['diesel', 'gasoline', 'LPG']
     """
-    return load_document(path, "routes", lambda saved: Routes(**parts_of(saved)))
+    return load_document(path, "routes", routes_from)
 
 
 def as_routes(routes: Routes | FilePath) -> Routes:
     """`routes` itself, or the routes saved at that path."""
     return routes if isinstance(routes, Routes) else load_routes(routes)
-
-# %% ../../nbs/results/07_routes.ipynb #ee5941d5
-def check_route(name: Any, names: list[str]) -> int:
-    """The number of the route with this name."""
-    if name not in names:
-        raise ValueError(f"There is no route {name!r}. The routes are {listing(names, 12)}.")
-    return names.index(name)
-
-
-def _new_names(old_names: list[str], changes: Mapping[str, str]) -> list[str]:
-    names = list(old_names)
-    for old, new in changes.items():
-        if not isinstance(new, str) or new.strip() in ("", SET_ASIDE):
-            raise ValueError(f"A route's name is any text but {SET_ASIDE!r}, and not {new!r}.")
-        names[check_route(old, old_names)] = new
-    return names
-
-# %% ../../nbs/results/07_routes.ipynb #e6258362
-def _run_table(times: pd.Index, order: Array, runs: Runs) -> pd.DataFrame:
-    starts = times[order[runs.starts]]
-    ends = times[order[runs.ends - 1]]
-    return pd.DataFrame({"start": starts, "end": ends, "length": runs.ends - runs.starts})
-
-
-def _episodes(history: Labelled) -> pd.DataFrame:
-    times = times_of(history.table)
-    order = time_order(times)
-    runs = runs_of(history.codes[order], np.full(len(order), True))
-    reasons = words([reason.text for reason in history.reasons], history.codes[order[runs.starts]])
-    table = _run_table(times, order, runs).assign(reason=reasons)
-    return table.dropna(subset="reason").reset_index(drop=True)
-
-# %% ../../nbs/results/07_routes.ipynb #b1c3bd39
-def _after_long_stop(times: pd.Index, running: Array, step: float | None) -> Array:
-    """Whether each of the `running` rows, in time order, is the first after a long stop."""
-    if step is None or not isinstance(times, pd.DatetimeIndex):
-        return np.diff(running, prepend=running[:1]) > WEEK
-    waits = times[running].diff().total_seconds().to_numpy()
-    stopped: Array = waits > max(WEEK * DAY, LONGEST_GAP * step)
-    return stopped
-
-# %% ../../nbs/results/07_routes.ipynb #db35f1d4
-def _campaigns(routes: Routes) -> pd.DataFrame:
-    history = routes.history
-    times = times_of(history.table)
-    order = time_order(times)
-    idle = history.rows_of(Kind.SHUTDOWN) | np.isnan(history.readings.yields).all(axis=1)
-    running = order[(~idle & times.notna())[order]]
-    stops = np.cumsum(_after_long_stop(times, running, step_of(history.readings)))
-    breaks = routes.periods["start"][routes.periods["route"] == SET_ASIDE].to_numpy()
-    if len(breaks) and isinstance(times, pd.DatetimeIndex):
-        stops += breaks.searchsorted(times[running].tz_localize(None).to_numpy())
-    on_route = history.labels[running] >= 0
-    rows = running[on_route]
-    runs = runs_of(history.labels[rows], np.diff(stops[on_route], prepend=0) == 0)
-    table = _run_table(times, rows, runs)
-    table.insert(0, "route", words(routes.names, history.labels[rows[runs.starts]]))
-    return table
-
-# %% ../../nbs/results/07_routes.ipynb #5fab4392
-def _amounts(table: pd.DataFrame, basis: Basis, made: Array) -> pd.DataFrame:
-    columns = {name: basis.column(table, name) for name in [*basis.feeds, *basis.outputs]}
-    if basis.units != "amounts":
-        columns |= dict(zip(basis.outputs, made.T, strict=True))
-    return pd.DataFrame(columns, copy=False).replace([np.inf, -np.inf], np.nan)
-
-# %% ../../nbs/results/07_routes.ipynb #1839a5d6
-def _periods(times: pd.DatetimeIndex, period: str) -> pd.Index:
-    """Each row's period, under the date that pandas labels it with."""
-    dated = np.flatnonzero(times.notna())
-    order = dated[times[dated].argsort(kind="stable")]
-    try:
-        sizes = pd.Series(0, times[order]).resample(period).size()
-    except ValueError, TypeError, AttributeError:
-        raise ValueError(f'{period!r} is not a period. Try "MS", "QS", "YS" or "W".') from None
-    which = np.full(len(times), -1)
-    which[order] = np.repeat(np.arange(len(sizes)), sizes)
-    return sizes.index.take(which, allow_fill=True, fill_value=pd.NaT)
-
-# %% ../../nbs/results/07_routes.ipynb #60c6f864
-def accounts_of(
-    table: pd.DataFrame, labels: Array, names: Sequence[str], basis: Basis, period: str, noun: str
-) -> pd.DataFrame:
-    """For each period and route: the number of rows, the amounts, the yields and the balance."""
-    times = times_of(table)
-    if not isinstance(times, pd.DatetimeIndex):
-        raise ValueError("Accounts need dates, and this history has none.")
-    yields, feed = to_yields(table, basis)
-    if basis.units != "amounts" and not basis.feeds:
-        feed = np.ones(len(table))
-    with np.errstate(invalid="ignore"):
-        made = yields * feed[:, None]
-    lines = [_periods(times, period), np.where(labels < 0, len(names), labels)]
-    amounts = _amounts(table, basis, made).groupby(lines, dropna=False)
-    totals = pd.DataFrame(made, copy=False).assign(feed=feed).groupby(lines, dropna=False).sum()
-    means = totals.div(totals.pop("feed"), axis=0)
-    means[means.index.get_level_values(1) == len(names)] = np.nan
-    balance = means.sum(axis=1, min_count=1).rename("balance") * (np.nan if basis.shares else 1)
-    means.columns = [f"{output} yield" for output in basis.outputs]
-    result = pd.concat([amounts.size().rename(f"{noun}s"), amounts.sum(), means, balance], axis=1)
-    result.index.names = ["period", "route"]
-    return result.rename(dict(enumerate([*names, SET_ASIDE])), level="route")
-
-# %% ../../nbs/results/07_routes.ipynb #d526df22
-def _down_since(history: Labelled) -> Any:
-    times = times_of(history.table)
-    order = time_order(times)
-    rows = order[(times.notna() & ~history.rows_of(Kind.GAP))[order]]
-    last_running = np.flatnonzero(~history.rows_of(Kind.SHUTDOWN)[rows]).max(initial=-1)
-    return next(iter(times[rows[last_running + 1 :]]), None)
-
-# %% ../../nbs/results/07_routes.ipynb #71a284cc
-def _doubts(routes: Routes) -> list[str]:
-    doubts = [
-        f"The yields cannot tell the {routes.noun}s corrected to {a!r} from route {b!r}: they are "
-        f"not distinct, so new {routes.noun}s like them are uncertain."
-        for a, b in routes.alike
-    ]
-    if unknown := [name for n, name in enumerate(routes.names) if n not in routes.route_of]:
-        doubts.append(
-            f"New {routes.noun}s will not be given {listing(unknown)}: the corrected ones are "
-            "too few, or too like another route, to be recognised."
-        )
-    if routes.overlap:
-        a, b = (routes.names[number] for number in routes.overlap)
-        doubts.append(
-            f"Routes {a!r} and {b!r} are not distinct: they overlap, or are slices of one cloud. "
-            "Days near their border could go either way."
-        )
-    elif routes.tried is not None and not routes.edited:
-        doubts.append(
-            "The number of routes was found from the data: with any more, some are not distinct."
-        )
-    return doubts + [
-        f"Route {name!r} was seen once: the unit has not come back to it, so its figures are less sure."
-        for name in routes.seen_once
-    ]
-
-# %% ../../nbs/results/07_routes.ipynb #97792ff9
-def _brief_ways(routes: Routes) -> list[str]:
-    spans = (pd.to_datetime(seconds, unit="s") for seconds in routes.fitted.episodes)
-    return [
-        f"From {when(span[0])} to {when(span[1])} the unit ran in a way that is too brief to be a "
-        "route. Those days are an episode, and are set aside."
-        for span in spans
-        if periods_at(routes.periods, span).min() < 0
-    ]
-
-# %% ../../nbs/results/07_routes.ipynb #3b3677f7
-SHOWN = 12  # rows of a list
-
-
-def _aside(routes: Routes) -> list[Any]:
-    counts = pd.Series(routes.set_aside, dtype=int)
-    if len(counts) > SHOWN:
-        others = pd.Series({"other reasons": counts[SHOWN - 1 :].sum()})
-        counts = pd.concat([counts[: SHOWN - 1], others])
-    heading = f"{counted(counts.sum(), routes.noun)} set aside:"
-    table = counts.rename_axis("reason").to_frame(f"{routes.noun}s")
-    return [heading, table] if len(table) else []
-
-
-def _corrected(routes: Routes) -> list[Any]:
-    latest = routes.periods.tail(SHOWN).set_index("route").rename_axis(None).map(when)
-    cut = ", of which these are the latest" if len(routes.periods) > SHOWN else ""
-    heading = f"{counted(len(routes.periods), 'correction')} in force{cut}:"
-    return [heading, latest] if len(latest) else []
-
-
-def told_thresholds(routes: Routes) -> list[str]:
-    """The thresholds as sentences, with the names that the tables show."""
-    tags = [output for output in routes.basis.outputs if isinstance(output, str)]
-    short = {"route": short_names(routes.names), "output": short_names(tags)}
-    return threshold_sentences(routes.thresholds.replace(short), routes.noun)
-
-
-def _told_apart(routes: Routes) -> list[str]:
-    if len(routes.names) == 1:
-        return []
-    source = ", as estimated without the history" if routes.estimated else ""
-    against = contrasts(shortened(routes.profiles)).values()
-    return [*against, f"Thresholds, in order{source}:", *told_thresholds(routes)]
-
-# %% ../../nbs/results/07_routes.ipynb #2bd66733
-def _unit(routes: Routes) -> str:
-    return "% of output" if routes.basis.shares else "% of feed"
-
-
-def _summarise(routes: Routes) -> Summary:
-    rows = sum(routes.days) + sum(routes.set_aside.values())
-    title = f"{counted(len(routes.names), 'route')} in {counted(rows, routes.noun)}"
-    days = pd.DataFrame([routes.days], [f"{routes.noun}s"], routes.names).map("{:,}".format)
-    yields = (100 * routes.profiles.T).map("{:z.1f}".format)
-    parts = [f"{routes.basis} They are shown in {_unit(routes)}.", pd.concat([days, yields])]
-    if routes.basis.conditions:
-        typical = routes.conditions.rename_axis(None).T.map(lambda x: f"{float(f'{x:.4g}'):g}")
-        parts += ["Typical conditions, which played no part in finding the routes:", typical]
-    if routes.method == "hierarchical":
-        parts.append("The routes are in the order in which the hierarchical method peels them off.")
-    parts += _told_apart(routes) + _corrected(routes) + _aside(routes) + routes.remarks
-    return Summary(title, parts)
-
-# %% ../../nbs/results/07_routes.ipynb #81505de9
-def _plot_history(routes: Routes, kind: str, ax: Axes | None) -> Any:
-    labels = routes.history.labels
-    times = times_of(routes.history.table)
-    yields = pd.DataFrame(routes.history.readings.yields, columns=routes.basis.outputs, copy=False)
-    if kind == "timeline":
-        return plots.timeline(times, labels, routes.names, ax)
-    if kind == "days":
-        return plots.plane(yields, labels, routes.profiles, _unit(routes), ax)
-    if kind == "yields":
-        return plots.yields_over_time(times, yields, labels, routes.names, _unit(routes), ax)
-    return plots.balance_over_time(times, yields, labels, routes.names, ax)
-
-# %% ../../nbs/results/07_routes.ipynb #8cbb2249
-def _plot(routes: Routes, kind: str, ax: Axes | None) -> Any:
-    if kind in ("timeline", "days", "yields") or (kind == "balance" and not routes.basis.shares):
-        return _plot_history(routes, kind, ax)
-    if kind == "profiles":
-        spread = routes.spread if routes.spread.notna().all(axis=None) else None
-        return plots.profile_bars(routes.profiles, _unit(routes), ax, spread)
-    if kind == "evidence" and routes.tried is not None:
-        return plots.evidence_bars(routes.tried, routes.k, DISTINCT, ax)
-    if kind == "cascade" and routes.method == "hierarchical":
-        return plots.cascade(pd.Series(routes.days, routes.names), ax)
-    raise Question(
-        f'There is no {kind!r} plot here. The kinds are "timeline", "profiles", "days", "yields", ',
-        Message('"balance" (with a feed), "evidence" (without ', Option("k"), ") "),
-        'and "cascade" (if hierarchical).',
-    )
