@@ -36,21 +36,21 @@ lazy from ..results.check import short_file_note
 def commands() -> None:
     """Recover a process unit's production routes from its daily yields."""
 
-# %% ../../nbs/report/05_cli.ipynb #a184505e
-def _split(text: str) -> list[str]:
+# %% ../../nbs/report/05_cli.ipynb #2c3b4bb1
+def _items(text: str) -> list[str]:
     cells = next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True))
     return [cell.strip() for cell in cells if cell.strip()]
 
-# %% ../../nbs/report/05_cli.ipynb #aa8048cd
-def _names_in(texts: Sequence[str], columns: list[Any]) -> list[Any] | None:
+# %% ../../nbs/report/05_cli.ipynb #39aaf12c
+def _columns_in(texts: Sequence[str], columns: list[Any]) -> list[Any] | None:
     """The columns that a flag names, or `None` if it was not given."""
     names = []
     for text in texts:
-        parts = [text] if find_name(text, columns) else _split(text)
+        parts = [text] if find_name(text, columns) else _items(text)
         names += [find_name(part, columns) or part for part in parts]
     return [name for name in names if name != "none" or name in columns] if texts else None
 
-# %% ../../nbs/report/05_cli.ipynb #42dff0e7
+# %% ../../nbs/report/05_cli.ipynb #c66842ed
 def _labels_in(texts: Sequence[str]) -> dict[str, list[str]] | None:
     """`where=`, from flags such as `--where train=east`."""
     where: dict[str, list[str]] = {}
@@ -59,14 +59,14 @@ def _labels_in(texts: Sequence[str]) -> dict[str, list[str]] | None:
         if not sign:
             raise ValueError(f"--where takes COLUMN=LABEL, such as train=east, not {text!r}.")
         whole = ", " in label and not label.startswith('"')
-        where.setdefault(name.strip(), []).extend([label.strip()] if whole else _split(label))
+        where.setdefault(name.strip(), []).extend([label.strip()] if whole else _items(label))
     return where or None
 
-# %% ../../nbs/report/05_cli.ipynb #186d1bb7
-def _numbers_in(texts: Sequence[str]) -> dict[str, float] | None:
+# %% ../../nbs/report/05_cli.ipynb #25a98057
+def _figures_in(texts: Sequence[str]) -> dict[str, float] | None:
     numbers = {}
     for text in texts:
-        for pair in _split(text) if text.count("=") > 1 or text.startswith('"') else [text]:
+        for pair in _items(text) if text.count("=") > 1 or text.startswith('"') else [text]:
             found = re.fullmatch(r"(.+)=\s*([-+]?\d*\.?\d+(?:[eE][-+]?\d+)?)\s*", pair)
             if not found:
                 raise click.BadParameter(f"it takes COLUMN=NUMBER, like LPG=0.55, not {pair!r}.")
@@ -107,11 +107,11 @@ def _for_a_shell(text: str) -> str:
     ]
     return printable(worded(Message(*parts), _flag)).rstrip()
 
-# %% ../../nbs/report/05_cli.ipynb #91ed21fa
+# %% ../../nbs/report/05_cli.ipynb #084d8896
 def _show(result: Any) -> None:
     summary = result if isinstance(result, Summary) else result.summary()
     parts = [_for_a_shell(part) if isinstance(part, str) else part for part in summary.parts]
-    click.echo(Summary(summary.title, parts))
+    click.echo(f"{Summary(summary.title, parts)}\n")
 
 # %% ../../nbs/report/05_cli.ipynb #3464b2e4
 def _complaint(error: BaseException) -> str:
@@ -121,7 +121,7 @@ def _complaint(error: BaseException) -> str:
         return f"{error.filename}: {error.strerror}."
     return _for_a_shell(getattr(error, "message", str(error))) or type(error).__name__
 
-# %% ../../nbs/report/05_cli.ipynb #6e9dc180
+# %% ../../nbs/report/05_cli.ipynb #ca26a946
 def main() -> None:
     """Run the command line."""
     gc.set_threshold(100_000)
@@ -129,11 +129,8 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     try:
-        code = commands(prog_name="yield-kmeans", standalone_mode=False, windows_expand_args=False)
-        sys.exit(code)
-    except click.exceptions.NoArgsIsHelpError as error:
-        error.show()
-        sys.exit(2)
+        line = sys.argv[1:] or ["--help"]
+        sys.exit(commands(line, "yield-kmeans", standalone_mode=False))
     except (click.ClickException, click.Abort, ValueError, OSError, MemoryError) as error:
         click.echo(f"Error: {_complaint(error)}", err=True)
         sys.exit(2 if isinstance(error, click.UsageError) else 1)
@@ -147,8 +144,8 @@ class _Path(click.Path):
 _FILE = _Path(exists=True, dir_okay=False, path_type=Path)
 _FOLDER = _Path(file_okay=False, path_type=Path)
 
-# %% ../../nbs/report/05_cli.ipynb #37fd8c98
-def _matches(name: str) -> list[str]:
+# %% ../../nbs/report/05_cli.ipynb #949916a6
+def _expanded(name: str) -> list[str]:
     name = os.path.expanduser(name)
     brackets_as_text = name.replace("[", "[[]")
     return [name] if os.path.exists(name) else sorted(glob.glob(brackets_as_text)) or [name]
@@ -156,46 +153,37 @@ def _matches(name: str) -> list[str]:
 
 def _files(context: click.Context, flag: click.Parameter, names: Sequence[str]) -> list[Any]:
     existing = click.Path(exists=True, path_type=Path)
-    paths = [path for name in names for path in _matches(name)]
+    paths = [path for name in names for path in _expanded(name)]
     return [sys.stdin.buffer if path == "-" else existing(path, flag, context) for path in paths]
 
-# %% ../../nbs/report/05_cli.ipynb #b484d6b3
+# %% ../../nbs/report/05_cli.ipynb #52aa3fd8
 def _parsed(parse: Callable[[Sequence[str]], Any], form: str) -> dict[str, Any]:
     """The settings of a flag that can be repeated, and whose texts go through `parse`."""
     return {"multiple": True, "metavar": form, "callback": lambda _, __, texts: parse(texts)}
 
 
-_CODES = _parsed(lambda texts: _split(",".join(texts)) or None, "CODES")
+_FILES = click.Argument(["files"], nargs=-1, required=True, callback=_files)
+_ROUTES = click.Argument(["routes"], type=_FILE)
+_CODES = _parsed(lambda texts: _items(",".join(texts)) or None, "CODES")
 _READING = [
-    click.argument("files", nargs=-1, required=True, callback=_files),
-    click.option("--sheet", help="A workbook's sheet, by name or number."),
-    click.option("--header", type=int, help="The line of column names, or 0 for none."),
-    click.option("--time", help="The time column, by name or number, or 'none'."),
-    click.option("--dates", type=click.Choice(["dmy", "mdy", "ymd"]), help="The order of dates."),
-    click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
-    click.option("--tag", help="A tall table's column of names, or 'none'."),
-    click.option("--value", help="A tall table's column of numbers."),
-    click.option("--quality", **_CODES, help="The quality codes that mean good, or 'none'."),
-    click.option("--encoding", help="A text file's encoding, such as cp1250."),
-    click.option("--where", **_parsed(_labels_in, "COLUMN=LABELS"), help="Which rows to keep."),
-    click.option("--resample", metavar="PERIOD", help="A period to average over, such as D."),
+    click.Option(["--sheet"], help="A workbook's sheet, by name or number."),
+    click.Option(["--header"], type=int, help="The line of column names, or 0 for none."),
+    click.Option(["--time"], help="The time column, by name or number, or 'none'."),
+    click.Option(["--dates"], type=click.Choice(["dmy", "mdy", "ymd"]), help="The order of dates."),
+    click.Option(["--decimal"], type=click.Choice([".", ","]), help="The decimal mark."),
+    click.Option(["--tag"], help="A tall table's column of names, or 'none'."),
+    click.Option(["--value"], help="A tall table's column of numbers."),
+    click.Option(["--quality"], **_CODES, help="The quality codes that mean good, or 'none'."),
+    click.Option(["--encoding"], help="A text file's encoding, such as cp1250."),
+    click.Option(["--where"], **_parsed(_labels_in, "COLUMN=LABELS"), help="Which rows to keep."),
+    click.Option(["--resample"], metavar="PERIOD", help="A period to average over, such as D."),
 ]
 
-# %% ../../nbs/report/05_cli.ipynb #9da76094
-def _with(options: list[Any]) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    def decorate(command: Callable[..., None]) -> Callable[..., None]:
-        for option in reversed(options):
-            command = option(command)
-        return command
-
-    return decorate
-
-# %% ../../nbs/report/05_cli.ipynb #bd755185
+# %% ../../nbs/report/05_cli.ipynb #023ca15f
 def _report(routes: Any, folder: Path, title: str | None, **options: Any) -> None:
     if model := yk.write_report(routes, folder, title, **options):
-        click.echo()
         _show(model)
-    click.echo(f"\nWrote {folder / 'report.html'}, with the workbook, routes and tables beside it.")
+    click.echo(f"Wrote {folder / 'report.html'}, with the workbook, routes and tables beside it.")
 
 
 @commands.command()
@@ -208,56 +196,46 @@ def demo(out: Path) -> None:
     _show(routes)
     _report(routes, out, "Production routes of a simulated cracker")
 
-# %% ../../nbs/report/05_cli.ipynb #a0faf785
-_NUMBERS = _parsed(_numbers_in, "COLUMN=NUMBER")
+# %% ../../nbs/report/05_cli.ipynb #4db0c524
+_NUMBERS = _parsed(_figures_in, "COLUMN=NUMBER")
 _UNITS = click.Choice(["fractions", "percent", "amounts"])
 _METHODS = click.Choice(["flat", "hierarchical"])
 _FITTING = [
-    click.option("-k", type=int, help="The number of routes. By default it is found."),
-    click.option("-o", "--out", type=_FOLDER, help="Folder for the report, routes and tables."),
-    click.option("--feeds", multiple=True, help="The feed columns, with commas, or 'none'."),
-    click.option("--outputs", multiple=True, help="The output columns, with commas."),
-    click.option("--conditions", multiple=True, help="The columns to fit shifts for, or 'none'."),
-    click.option("--units", type=_UNITS, help="What the outputs are in."),
-    click.option("--densities", **_NUMBERS, help="Tonnes per volume."),
-    click.option("--blanks", type=click.Choice(["zero", "missing"]), help="What a blank flow is."),
-    click.option("--corrections", type=_FILE, help="Periods to overrule, as in campaigns.csv."),
-    click.option("--known", type=_FILE, help="An operations log: start, end and route."),
-    click.option("--method", type=_METHODS, default="flat", show_default=True),
-    click.option("--like", type=_FILE, help="An earlier routes.json, whose names are kept."),
-    click.option("--since", metavar="DATE", help="The model's first day, such as 2024-03-01."),
-    click.option("--base", **_NUMBERS, help="A condition's base, for every route's model."),
-    click.option("--title", help="The report's title."),
+    click.Option(["-k"], type=int, help="The number of routes. By default it is found."),
+    click.Option(["-o", "--out"], type=_FOLDER, help="Folder for the report, routes and tables."),
+    click.Option(["--feeds"], multiple=True, help="The feed columns, with commas, or 'none'."),
+    click.Option(["--outputs"], multiple=True, help="The output columns, with commas."),
+    click.Option(["--conditions"], multiple=True, help="The columns to fit shifts for, or 'none'."),
+    click.Option(["--units"], type=_UNITS, help="What the outputs are in."),
+    click.Option(["--densities"], **_NUMBERS, help="Tonnes per volume."),
+    click.Option(["--blanks"], type=click.Choice(["zero", "missing"]), help="What a blank means."),
+    click.Option(["--corrections"], type=_FILE, help="Periods to overrule, as in campaigns.csv."),
+    click.Option(["--known"], type=_FILE, help="An operations log: start, end and route."),
+    click.Option(["--method"], type=_METHODS, default="flat", show_default=True),
+    click.Option(["--like"], type=_FILE, help="An earlier routes.json, whose names are kept."),
+    click.Option(["--since"], metavar="DATE", help="The model's first day, such as 2024-03-01."),
+    click.Option(["--base"], **_NUMBERS, help="A condition's base, for every route's model."),
+    click.Option(["--title"], help="The report's title."),
 ]
 
-# %% ../../nbs/report/05_cli.ipynb #c2e591b0
-def _find(files: list[Any], options: dict[str, Any]) -> Any:
-    finding = ["k", "units", "densities", "blanks", "corrections", "known", "method", "like"]
-    given = {name: options.pop(name) for name in finding}
-    lists = {name: options.pop(name) for name in ("feeds", "outputs", "conditions")}
-    with progress(files[0], steps=1) as start:
-        start("reading")
-        table = yk.read_history(files, **options)
-    given |= {name: _names_in(texts, list(table)) for name, texts in lists.items()}
-    return yk.find_routes(table, **given)
-
-# %% ../../nbs/report/05_cli.ipynb #e31359bd
-@commands.command()
-@_with(_FITTING + _READING)
+# %% ../../nbs/report/05_cli.ipynb #272eef31
+@commands.command(params=[_FILES, *_FITTING, *_READING])
 def fit(files: list[Any], out: Path | None, title: str | None, **options: Any) -> None:
     """Find the routes in a history: FILES, a folder, or - for standard input."""
     if out and out.resolve() in [file.resolve() for file in files if isinstance(file, Path)]:
         raise click.UsageError(f"{out} is the input folder. Write somewhere else.")
+    with progress(files[0], steps=1) as start:
+        start("reading")
+        table = yk.read_history(files, **{flag.name: options.pop(flag.name) for flag in _READING})
+    for name in ("feeds", "outputs", "conditions"):
+        options[name] = _columns_in(options[name], list(table))
     modelling = {name: options.pop(name) for name in ("since", "base")}
-    named = options["conditions"]
-    routes = _find(files, options)
-    conditions = _names_in(named, routes.columns)
+    routes = yk.find_routes(table, **options)
     _show(routes)
     if out:
-        _report(routes, out, title, conditions=conditions, **modelling)
+        _report(routes, out, title, conditions=options["conditions"], **modelling)
     elif any(modelling.values()):
-        click.echo()
-        _show(yk.fit_yield_model(routes.history.table, routes, conditions, **modelling))
+        _show(yk.fit_yield_model(routes.history.table, routes, options["conditions"], **modelling))
 
 # %% ../../nbs/report/05_cli.ipynb #84082706
 def _new_days(path: Path, files: list[Any], reading: dict[str, Any]) -> tuple[Any, Any]:
@@ -267,10 +245,8 @@ def _new_days(path: Path, files: list[Any], reading: dict[str, Any]) -> tuple[An
         click.echo(_for_a_shell(note), err=True)
     return routes, table
 
-# %% ../../nbs/report/05_cli.ipynb #e5b02925
-@commands.command()
-@click.argument("routes", type=_FILE)
-@_with(_READING)
+# %% ../../nbs/report/05_cli.ipynb #d23f6587
+@commands.command(params=[_ROUTES, _FILES, *_READING])
 def predict(routes: Path, files: list[Any], **reading: Any) -> None:
     """Label the days in FILES with the saved ROUTES, as CSV on standard output."""
     saved, table = _new_days(routes, files, reading)
@@ -280,8 +256,8 @@ def predict(routes: Path, files: list[Any], **reading: Any) -> None:
     write_csv(labelled, sys.stdout.buffer, for_excel=False)
     sys.stdout.flush()
 
-# %% ../../nbs/report/05_cli.ipynb #56e8a23e
-def _checked(routes: Any, table: Any, beside: Path, model: Path | None, max_age: Any) -> Any:
+# %% ../../nbs/report/05_cli.ipynb #f2efc640
+def _run_check(routes: Any, table: Any, beside: Path, model: Path | None, max_age: Any) -> Any:
     if model or not beside.is_file():
         return routes.check(table, model, max_age)
     try:
@@ -291,24 +267,22 @@ def _checked(routes: Any, table: Any, beside: Path, model: Path | None, max_age:
         click.echo(f"{beside} was not used. {_complaint(error)}", err=True)
         return standing
 
-# %% ../../nbs/report/05_cli.ipynb #8e5c6399
+# %% ../../nbs/report/05_cli.ipynb #148a205b
 ALERT = 3
 
 
-@commands.command()
-@click.argument("routes", type=_FILE)
+@commands.command(params=[_ROUTES, _FILES, *_READING])
 @click.option("--model", type=_FILE, help="A saved model. By default, model.json beside ROUTES.")
 @click.option("--max-age", type=float, metavar="DAYS", help="Alert if the last row is older.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, for a script.")
 @click.option("--plot", type=_Path(dir_okay=False, path_type=Path), help="Save the plot here.")
-@_with(_READING)
 def check(routes: Path, files: list[Any], as_json: bool, plot: Path | None, **options: Any) -> None:
     """Say where the unit stands at the end of FILES. Exits with 3 on a live alert."""
     if plot and plot.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise click.UsageError("--plot takes a file name that ends in .png, .svg or .pdf.")
     checking = {name: options.pop(name) for name in ("model", "max_age")}
     saved, table = _new_days(routes, files, options)
-    standing = _checked(saved, table, routes.with_name("model.json"), **checking)
+    standing = _run_check(saved, table, routes.with_name("model.json"), **checking)
     if as_json:
         click.echo(standing.to_json())
     else:

@@ -8,11 +8,11 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['FILES', 'write_report']
 
-# %% ../../nbs/report/04_files.ipynb #4eb1c83d
+# %% ../../nbs/report/04_files.ipynb #0a14f4f1
 import io
 import math
 import re
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from datetime import date, datetime
 from pathlib import Path
 from typing import Any
@@ -22,26 +22,33 @@ import pandas as pd
 import xlsxwriter
 from pandas.api.types import is_datetime64_any_dtype, is_float_dtype, is_numeric_dtype
 
-from ..common import FilePath, Message, Option, counted, listing, worded
+from ..common import FilePath, Message, Option, listing, worded
 from ..history.table import time_order, times_of
-from ..model.fit import fit_yield_model
-from ..model.result import UNDETERMINED, YieldModel, backtest_words, decimals_for
+from yield_kmeans.model.fit import (
+    YieldModel,
+    decimals_for,
+    evidence_for,
+    fit_yield_model,
+    remarks_on,
+)
 from .page import MOST_ROWS, in_words, page, with_unit
-from .summary import Summary, printable, progress, write_csv
+from .summary import Summary, columns_of, printable, progress, write_csv
 from ..results.predict import SET_ASIDE
 from ..results.routes import Routes
 from ..saving import check_not_input, replacing
 
-# %% ../../nbs/report/04_files.ipynb #56a762e9
-def _write(sheet: Any, row: int, column: int, value: Any, style: Any = None) -> None:
-    if isinstance(value, float | int) and not isinstance(value, bool):
-        if math.isfinite(value):
-            sheet.write_number(row, column, value, style)
-    elif isinstance(value, datetime) and value.year > 1900:
-        sheet.write_datetime(row, column, value, style)
-    elif not pd.isna(value):
-        text = printable(value)
-        sheet.write_string(row, column, text + " " * text.endswith("</r>"), style)
+# %% ../../nbs/report/04_files.ipynb #119e1d69
+def _write(book: Any, sheet: Any, top: int, column: int, values: Iterable[Any], look: Any) -> None:
+    style = book.add_format(look)
+    for row, value in enumerate(values, start=top):
+        if isinstance(value, float | int) and not isinstance(value, bool):
+            if math.isfinite(value):
+                sheet.write_number(row, column, value, style)
+        elif isinstance(value, datetime) and value.year > 1900:
+            sheet.write_datetime(row, column, value, style)
+        elif not pd.isna(value):
+            text = printable(value)
+            sheet.write_string(row, column, text + " " * text.endswith("</r>"), style)
 
 # %% ../../nbs/report/04_files.ipynb #76459427
 def _sheet_name(name: str, taken: list[str]) -> str:
@@ -57,59 +64,47 @@ def _width(texts: Sequence[Any]) -> float:
     longest = max(len(str(text)) + sum(ord(c) > 0x2E7F for c in str(text)) for text in texts)
     return min(1.15 * longest + 4, 80)
 
-# %% ../../nbs/report/04_files.ipynb #bfd0df47
+# %% ../../nbs/report/04_files.ipynb #e6893e29
 _HEADING = {"bold": True, "bg_color": "#DDE6F0", "text_wrap": True, "valign": "top"}
+_TOP = 7  # the row of the first output, under the headings
 
 
-def _vector(book: Any, sheet: Any, left: int, heading: list[str], rows: Any, decimals: int) -> None:
+def _vector(book: Any, sheet: Any, left: int, heading: list[str], rows: pd.DataFrame) -> None:
     """One term's three columns, from its rows of the model's intervals."""
-    sheet.set_column(left, left + 2, 8 + decimals)
-    loose = rows["undetermined"].any()
-    shade = {"left": 1} | ({"bg_color": "#FCE4C8"} if loose else {})
-    for row, text in enumerate([*heading, "undetermined" if loose else ""], start=3):
-        style = book.add_format(_HEADING | shade | {"align": "center"})
-        sheet.merge_range(row, left, row, left + 2, "", style)
-        _write(sheet, row, left, text, style)
-    for place, end in enumerate(["estimate", "low", "high"]):
-        look = shade | {"left": int(not place), "num_format": f"0.{'0' * decimals}%"}
-        _write(sheet, 6, left + place, end, book.add_format(_HEADING | look | {"align": "right"}))
-        style = book.add_format(look | {"font_color": "#666666" if place else "#000000"})
-        for row, value in enumerate(rows[end], start=7):
-            _write(sheet, row, left + place, value, style)
-    total = book.add_format({"top": 1, "left": 1, "bold": True, "num_format": "0.00%"})
-    _write(sheet, 7 + len(rows), left, round(rows["estimate"].sum(), 9) + 0.0, total)
+    mark = ["undetermined"] * bool(rows["undetermined"].any())
+    shade = {"bg_color": "#FCE4C8"} if mark else {}
+    look = shade | {"num_format": f"0.{'0' * decimals_for(rows['estimate'])}%"}
+    _write(book, sheet, 3, left, heading + mark, _HEADING | shade)
+    for column, end in enumerate(["estimate", "low", "high"], start=left):
+        _write(book, sheet, _TOP - 1, column, [end], _HEADING | {"align": "right"})
+        _write(book, sheet, _TOP, column, rows[end], look)
+    _write(book, sheet, _TOP + len(rows), left, [round(rows["estimate"].sum(), 9) + 0.0], look)
+    _write(book, sheet, _TOP + len(rows) + 1, left, rows["base"].head(1), {"num_format": "0.0###"})
 
-# %% ../../nbs/report/04_files.ipynb #6ef9c92e
-def _route_labels(book: Any, sheet: Any, model: YieldModel, route: int) -> None:
-    _write(sheet, 0, 0, model.names[route], book.add_format({"bold": True, "font_size": 14}))
-    behind = f"{counted(model.days[route], 'row')} in {counted(model.campaigns[route], 'campaign')}"
-    _write(sheet, 1, 0, f"From {behind}. Low and high are the ends of a 95% interval.")
-    labels = [*model.outputs, "loss", "total", *["base condition"] * bool(model.conditions)]
-    for row, label in enumerate(labels, start=7):
-        _write(sheet, row, 0, str(label), book.add_format({"bold": True}))
-    sheet.set_column(0, 0, _width(labels))
-    sheet.set_row(4, 15 * math.ceil(_width(model.feeds + model.conditions) / 30))
-    sheet.freeze_panes(7, 1)
+# %% ../../nbs/report/04_files.ipynb #45c53669
+def _with_bases(model: YieldModel) -> pd.DataFrame:
+    """The model's intervals by route, with the base of each shift."""
+    bases = np.pad(model.bases, [(0, 0), (len(model.feeds), 0)], constant_values=np.nan)
+    return model.intervals.assign(base=bases.repeat(len(model.outputs) + 1)).set_index("route")
 
-# %% ../../nbs/report/04_files.ipynb #06529ac0
+
 def _route_sheet(book: Any, sheet: Any, model: YieldModel, route: int) -> None:
-    _route_labels(book, sheet, model, route)
-    name = model.names[route]
-    own = model.intervals.query("route == @name")
-    for place, (term, rows) in enumerate(own.groupby("term", sort=False)):
-        left = 1 + 3 * place
-        if term in model.feeds:
-            _vector(book, sheet, left, ["Base yields", str(term)], rows, 2)
-            continue
-        decimals = max(decimals_for(rows["estimate"].to_numpy()), 1)
-        _vector(book, sheet, left, [f"Shift {model.per(term)} of", str(term)], rows, decimals)
-        style = book.add_format({"left": 1, "num_format": "0.0###"})
-        _write(sheet, 8 + len(rows), left, model.base.loc[name][term], style)
+    about = f"From {evidence_for(model, route)}. Low and high are the ends of a 95% interval."
+    labels = [*model.outputs, "loss", "total", "base condition" if model.conditions else ""]
+    _write(book, sheet, 0, 0, [model.names[route], about], {"bold": True})
+    _write(book, sheet, _TOP, 0, map(str, labels), {"bold": True})
+    sheet.set_column(0, 0, _width(labels))
+    sheet.set_column(1, 3 * model.weights.shape[1], 14)
+    sheet.freeze_panes(_TOP, 1)
+    vectors = _with_bases(model).loc[model.names[route]].groupby("term", sort=False)
+    for place, (term, rows) in enumerate(vectors):
+        kind = "Base yields" if term in model.feeds else f"Shift {model.per(term)} of"
+        _vector(book, sheet, 1 + 3 * place, [kind, str(term)], rows)
 
-# %% ../../nbs/report/04_files.ipynb #2318808c
+# %% ../../nbs/report/04_files.ipynb #c5f0be16
 def _number_format(column: pd.Series, is_fraction: bool) -> str:
     if is_datetime64_any_dtype(column):
-        has_hours = (column.dropna() != column.dropna().dt.normalize()).any()
+        has_hours = (column > column.dt.normalize()).any()
         return "yyyy-mm-dd hh:mm" if has_hours else "yyyy-mm-dd"
     if not is_float_dtype(column):
         return "General"
@@ -117,107 +112,85 @@ def _number_format(column: pd.Series, is_fraction: bool) -> str:
         return "0.00%"
     return "#,##0.0" if column.abs().median() > 100 else "0.0000"
 
-# %% ../../nbs/report/04_files.ipynb #51444233
-def _table_sheet(book: Any, sheet: Any, table: pd.DataFrame, fractions: Sequence[Any]) -> None:
-    flat = table.rename_axis([name or "row" for name in table.index.names])
-    flat = flat.reset_index(allow_duplicates=True)
-    for place, (name, column) in enumerate(flat.items()):
-        pattern = _number_format(column, name in fractions)
-        side = {"align": "right" if is_numeric_dtype(column) else "left", "indent": 1}
-        style = book.add_format({"num_format": pattern} | side)
-        shown = column.drop_duplicates().head(200).tolist() if pattern == "General" else [pattern]
-        width = max(_width(["1,234,567.8", *shown]), min(_width([name]), 30))
-        sheet.set_column(place, place, width)
-        _write(sheet, 0, place, str(name), book.add_format(_HEADING | side))
-        for row, value in enumerate(column.tolist(), start=1):
-            _write(sheet, row, place, value, style)
-    sheet.freeze_panes(1, 1)
-    sheet.repeat_rows(0)
 
-# %% ../../nbs/report/04_files.ipynb #5b51a0e4
-def _campaigns(routes: Routes) -> pd.DataFrame:
+def _table_sheet(book: Any, sheet: Any, table: pd.DataFrame, fractions: Sequence[Any]) -> None:
+    for place, column in enumerate(columns_of(table)):
+        pattern = _number_format(column, column.name in fractions)
+        side = {"align": "right" if is_numeric_dtype(column) else "left", "indent": 1}
+        look = side | {"num_format": pattern, "text_wrap": True}
+        shown = column.unique() if pattern == "General" else [pattern]
+        sheet.set_column(place, place, _width(["1,234,567.8", *shown]))
+        _write(book, sheet, 0, place, [str(column.name)], _HEADING | side)
+        _write(book, sheet, 1, place, column.tolist(), look)
+    sheet.freeze_panes(1, 1)
+
+# %% ../../nbs/report/04_files.ipynb #56ec42f3
+def _editable_campaigns(routes: Routes) -> pd.DataFrame:
     campaigns = routes.campaigns.astype({"length": "Int64"}).set_index("route")
     excluded = routes.corrections.set_index("route").loc[lambda rows: rows.index == SET_ASIDE]
     return pd.concat([campaigns, excluded]).sort_values("start") if len(excluded) else campaigns
 
-# %% ../../nbs/report/04_files.ipynb #6f40d9ce
+# %% ../../nbs/report/04_files.ipynb #35b3c8bf
 def _tables(routes: Routes) -> dict[str, pd.DataFrame]:
     tables = {"profiles": routes.profiles}
     if not routes.conditions.empty:
         tables["conditions"] = routes.conditions
-    tables["campaigns"] = _campaigns(routes)
+    tables["campaigns"] = _editable_campaigns(routes)
     tables["episodes"] = routes.episodes.set_index("start")
     if isinstance(times_of(routes.history.table), pd.DatetimeIndex):
         tables["accounts"] = routes.accounts("MS")
     return tables | {"assignments": routes.assignments.round({"distance": 6, "margin": 6})}
 
-# %% ../../nbs/report/04_files.ipynb #384522a6
-def _sheets(routes: Routes, tables: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
+# %% ../../nbs/report/04_files.ipynb #00498002
+def _sheets(routes: Routes, model: YieldModel | None, tables: Any) -> dict[str, pd.DataFrame]:
     times = times_of(routes.history.table)
     latest = time_order(times)[-MOST_ROWS - 1 :]
-    sheets = tables | {"assignments": tables["assignments"].iloc[latest].set_axis(times[latest])}
+    sheets = dict(tables, assignments=tables["assignments"].iloc[latest].set_axis(times[latest]))
     if "conditions" in sheets:
         sheets["conditions"] = routes.conditions.rename(columns=lambda c: with_unit(routes, c))
-    return sheets
-
-# %% ../../nbs/report/04_files.ipynb #2d0dd133
-def _notes(routes: Routes, model: YieldModel | None) -> list[str]:
-    flows = [with_unit(routes, name) for name in routes.basis.feeds + routes.basis.outputs]
-    notes = [str(routes.basis), f"The accounts add up the readings of {', '.join(flows)}."]
-    if model:
-        notes += [f"Backtest. {backtest_words(model)}"] if model.backtest is not None else []
-        notes += model.notes + [UNDETERMINED] * bool(model.undetermined)
-    return notes + routes.remarks
-
-
-def _notes_sheet(book: Any, sheet: Any, notes: list[str]) -> None:
-    sheet.set_column(0, 0, 110, book.add_format({"text_wrap": True, "valign": "top"}))
-    for row, note in enumerate(notes):
-        _write(sheet, row, 0, worded(note, in_words))
-
-# %% ../../nbs/report/04_files.ipynb #c648dd70
-def _workbook(routes: Routes, model: YieldModel | None, tables: Any, no_model: list[str]) -> bytes:
-    sheets = _sheets(routes, tables)
     if model and model.backtest is not None:
         sheets["backtest"] = model.backtest.rename_axis("output")
+    return sheets
+
+# %% ../../nbs/report/04_files.ipynb #387a8d5a
+def _notes_table(routes: Routes, remarks: list[str], cut: list[str]) -> pd.DataFrame:
+    flows = [with_unit(routes, name) for name in routes.basis.feeds + routes.basis.outputs]
+    notes = [str(routes.basis), f"The accounts add up the readings of {', '.join(flows)}."]
+    notes += remarks + routes.remarks
+    notes += [f"The last {MOST_ROWS:,} {name} are here. {name}.csv has all." for name in cut]
+    return pd.DataFrame(index=pd.Index([worded(note, in_words) for note in notes], name="note"))
+
+# %% ../../nbs/report/04_files.ipynb #b00a94ca
+def _workbook(routes: Routes, model: YieldModel | None, tables: Any, why: list[str]) -> bytes:
+    sheets = _sheets(routes, model, tables)
     cut = [name for name, table in sheets.items() if len(table) > MOST_ROWS]
+    sheets["notes"] = _notes_table(routes, [*why, *(remarks_on(model) if model else [])], cut)
     titles = [name.capitalize() + " (latest)" * (name in cut) for name in sheets]
-    notes = [f"The last {MOST_ROWS:,} {name} are here. {name}.csv has all." for name in cut]
     fractions = ["balance", *(f"{name} yield" for name in routes.basis.outputs)]
     packed = io.BytesIO()
     with xlsxwriter.Workbook(packed, {"in_memory": True, "remove_timezone": True}) as book:
         if model:
             for route, name in enumerate(model.names):
-                sheet = book.add_worksheet(_sheet_name(name, [*titles, "Notes", *book.sheetnames]))
+                sheet = book.add_worksheet(_sheet_name(name, [*titles, *book.sheetnames]))
                 _route_sheet(book, sheet, model, route)
         for title, (name, table) in zip(titles, sheets.items(), strict=True):
             percent = list(table) if name == "profiles" else fractions
             _table_sheet(book, book.add_worksheet(title), table.tail(MOST_ROWS), percent)
-        _notes_sheet(book, book.add_worksheet("Notes"), no_model + _notes(routes, model) + notes)
-        for sheet in book.worksheets():
-            sheet.set_landscape()
-            sheet.fit_to_pages(1, 0)
     return packed.getvalue()
 
-# %% ../../nbs/report/04_files.ipynb #b46b0103
-def _model_for(routes: Routes, options: dict[str, Any]) -> YieldModel | Summary | None:
-    """The model, or else why there is none."""
+# %% ../../nbs/report/04_files.ipynb #3fdde150
+def _model_for(routes: Routes, **options: Any) -> tuple[YieldModel | None, list[str]]:
+    """The model, or else some sentences on why there is none."""
     given = {name: value for name, value in options.items() if value is not None}
     if not routes.basis.feeds and not given:
-        return None
+        return None, []
     try:
-        return fit_yield_model(routes.history.table, routes, **given)
+        return fit_yield_model(routes.history.table, routes, **given), []
     except ValueError as error:
         why = Message(getattr(error, "message", str(error)))
         if any(isinstance(part, Option) and part.name in given for part in why.parts):
             raise
-        return Summary("There is no yield model.", [why])
-
-# %% ../../nbs/report/04_files.ipynb #b8d7dfa1
-def _model_tables(model: YieldModel) -> dict[str, pd.DataFrame]:
-    bases = np.pad(model.bases, [(0, 0), (len(model.feeds), 0)], constant_values=np.nan)
-    intervals = model.intervals.assign(base=bases.repeat(len(model.outputs) + 1))
-    return {"model": model.table(), "intervals": intervals.set_index("route")}
+        return None, ["There is no yield model.", why]
 
 # %% ../../nbs/report/04_files.ipynb #abd4f788
 FILES = {
@@ -252,12 +225,12 @@ def _to_replace(folder: Path, files: list[str]) -> list[str]:
     had_model = {"routes.json", "model.json"} <= present
     return sorted({*files, *["model.json", "model.csv"] * had_model})
 
-# %% ../../nbs/report/04_files.ipynb #42d27e69
-def _fill(folder: Path, title: str, routes: Routes, outcome: YieldModel | Summary | None) -> None:
-    model = outcome if isinstance(outcome, YieldModel) else None
-    no_model = [outcome.title, *outcome.parts] if isinstance(outcome, Summary) else []
+# %% ../../nbs/report/04_files.ipynb #abbf62a2
+def _fill(
+    folder: Path, title: str, routes: Routes, model: YieldModel | None, why: list[str]
+) -> None:
     tables = _tables(routes)
-    plain = tables | (_model_tables(model) if model else {})
+    plain = tables | ({"model": model.table(), "intervals": _with_bases(model)} if model else {})
     saved: dict[str, Any] = {"routes.json": routes} | ({"model.json": model} if model else {})
     files = ["report.xlsx", *saved, *(f"{name}.csv" for name in plain)]
     names = _to_replace(folder, [*files, "report.html"])
@@ -269,12 +242,12 @@ def _fill(folder: Path, title: str, routes: Routes, outcome: YieldModel | Summar
         for name, table in plain.items():
             with open(drafts / f"{name}.csv", "wb") as file:
                 write_csv(table, file)
-        (drafts / "report.xlsx").write_bytes(_workbook(routes, model, tables, no_model))
+        (drafts / "report.xlsx").write_bytes(_workbook(routes, model, tables, why))
         start("drawing")
         listed = [f"{name}: {FILES[name]}" for name in files]
-        (drafts / "report.html").write_text(page(title, routes, outcome, listed), "utf-8")
+        (drafts / "report.html").write_text(page(title, routes, model, why, listed), "utf-8")
 
-# %% ../../nbs/report/04_files.ipynb #3fd52eba
+# %% ../../nbs/report/04_files.ipynb #6a5d6af8
 def write_report(
     routes: Routes,
     folder: FilePath,
@@ -325,8 +298,7 @@ def write_report(
     """
     folder = Path(folder).expanduser()
     _check_folder(folder, routes)
-    source = next(iter(routes.sources), None)
-    title = title or "Production routes" + (f" in {source.name}" if source else "")
-    model = _model_for(routes, {"conditions": conditions, "since": since, "base": base})
-    _fill(folder, title, routes, model)
-    return model
+    source = f" in {routes.sources[0].name}" if routes.sources else ""
+    model, why = _model_for(routes, conditions=conditions, since=since, base=base)
+    _fill(folder, title or f"Production routes{source}", routes, model, why)
+    return Summary(why[0], [*why[1:]]) if why else model

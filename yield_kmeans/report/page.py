@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MOST_ROWS', 'IN_VIEW', 'in_words', 'with_unit', 'page']
 
-# %% ../../nbs/report/03_page.ipynb #41b59e5b
+# %% ../../nbs/report/03_page.ipynb #53ba09d2
 import base64
 import io
 import re
@@ -21,15 +21,17 @@ lazy from matplotlib import rc_context
 
 from ..common import Option, counted, when, worded
 from ..history.table import times_of
-from ..model.result import UNDETERMINED, YieldModel, backtest_words, decimals_for
+from ..model.fit import TABLE_KEY, YieldModel, remarks_on, shown_tables
 from .plots import OFF_SCREEN
-from .summary import Summary, printable, short_names, shortened
+from .summary import printable, short_names, shortened
 from ..results.predict import Kind
 from ..results.routes import Routes, told_thresholds
 from ..results.thresholds import contrasts
 
-# %% ../../nbs/report/03_page.ipynb #f87098a8
-def _plain(value: Any) -> str:
+# %% ../../nbs/report/03_page.ipynb #aa7e3b4e
+def _shown(value: Any) -> str:
+    if isinstance(value, tuple):
+        return ", ".join(map(str, value))
     if pd.isna(value):
         return "–"
     if isinstance(value, float):
@@ -39,8 +41,8 @@ def _plain(value: Any) -> str:
     return f"{value:,}" if isinstance(value, int | np.integer) else str(value)
 
 
-def _percent(fractions: pd.DataFrame, decimals: int = 1) -> pd.DataFrame:
-    return fractions.map(lambda part: f"{100 * part:z.{decimals}f}" if np.isfinite(part) else "–")
+def _percent(fractions: pd.DataFrame) -> pd.DataFrame:
+    return fractions.map(lambda part: f"{100 * part:z.1f}" if np.isfinite(part) else "–")
 
 # %% ../../nbs/report/03_page.ipynb #d190295d
 def in_words(option: Option) -> str:
@@ -62,7 +64,7 @@ def with_unit(routes: Routes, name: Any, shown: str | None = None) -> str:
     is_shown = re.search(rf"(?<![^\W_]){re.escape(unit)}\W*$", shown)
     return f"{shown} ({unit})" if unit and not is_shown else shown
 
-# %% ../../nbs/report/03_page.ipynb #4f08ca59
+# %% ../../nbs/report/03_page.ipynb #d44c5ef5
 _WHOLE = re.compile(r"[-+\d.,:%]{1,11}|[ -~]{1,8}")
 
 
@@ -71,7 +73,7 @@ def _word(word: str) -> str:
 
 
 def _cell(kind: str, value: object) -> str:
-    return f"<{kind}>{' '.join(map(_word, printable(_plain(value)).split()))}</{kind}>"
+    return f"<{kind}>{' '.join(map(_word, printable(_shown(value)).split()))}</{kind}>"
 
 # %% ../../nbs/report/03_page.ipynb #2bfb5aef
 def _table(table: pd.DataFrame, caption: str, folded: Container[int] = ()) -> str:
@@ -118,13 +120,13 @@ def _picture(draw: Callable[..., Any], caption: str) -> str:
 def _plots(routes: Routes, captions: dict[str, str]) -> list[str]:
     return [_picture(partial(routes.plot, kind), text) for kind, text in captions.items()]
 
-# %% ../../nbs/report/03_page.ipynb #aa1c7493
-def _section(heading: str, texts: list[str], parts: Sequence[str] = ()) -> str:
+# %% ../../nbs/report/03_page.ipynb #d04a68a4
+def _section(heading: str, texts: Iterable[str], parts: Sequence[str] = ()) -> str:
     row = f'<div class="row">{"".join(parts)}</div>' if parts else ""
     return _tag("h2", heading) + _tag("p", *texts) + row
 
-# %% ../../nbs/report/03_page.ipynb #7af1217a
-def _described(routes: Routes) -> Iterator[str]:
+# %% ../../nbs/report/03_page.ipynb #9a80d5c6
+def _route_lines(routes: Routes) -> Iterator[str]:
     campaigns = routes.campaigns["route"].value_counts()
     against = contrasts(shortened(routes.profiles))
     for (name, short), days in zip(short_names(routes.names).items(), routes.days, strict=True):
@@ -132,43 +134,43 @@ def _described(routes: Routes) -> Iterator[str]:
         once = ", so it was seen only once" * (name in routes.seen_once)
         yield f"{short}: {size}{once}. {against.get(short, '')}"
 
-# %% ../../nbs/report/03_page.ipynb #1bc471af
-def _standing(routes: Routes) -> str:
+# %% ../../nbs/report/03_page.ipynb #b52d2776
+def _last_campaign(routes: Routes) -> str:
     last = routes.campaigns.iloc[-1]
     route = short_names(routes.names)[last["route"]]
     text = f"The last campaign ran on {route} from {when(last['start'])} to {when(last['end'])}."
     down = routes.down_since
     return text if down is None else f"The unit is down, and has been since {when(down)}. {text}"
 
-# %% ../../nbs/report/03_page.ipynb #7c27868f
+# %% ../../nbs/report/03_page.ipynb #7fe228a4
 def _finding(routes: Routes, model: YieldModel | None) -> str:
     times = times_of(routes.history.table)
     dated = isinstance(times, pd.DatetimeIndex)
     span = f"From {when(times.min())} to {when(times.max())}" if dated else "In this history"
     ways = f"{counted(len(routes.names), 'way')} of running, or production routes"
     aside = f"Of {counted(len(times), routes.noun)}, {sum(routes.set_aside.values()):,}"
-    texts = [f"{_standing(routes)} {aside} were set aside and are on no route."]
+    texts = [f"{_last_campaign(routes)} {aside} were set aside and are on no route."]
     if routes.overlap:
         pair = " and ".join(routes.names[route] for route in routes.overlap)
         texts.append(f"The routes {pair} are not distinct, and may be one way of running.")
     if model and model.moved:
         texts.append(model.moved)
     opening = _section("Finding", [f"{span} the unit had {ways}."])
-    return f"{opening}<ul>{_tag('li', *_described(routes))}</ul>{_tag('p', *texts)}"
+    return f"{opening}<ul>{_tag('li', *_route_lines(routes))}</ul>{_tag('p', *texts)}"
 
-# %% ../../nbs/report/03_page.ipynb #ac07899a
-def _thresholds(routes: Routes) -> str:
+# %% ../../nbs/report/03_page.ipynb #2996f6b0
+def _on_thresholds(routes: Routes) -> str:
     lines = told_thresholds(routes)
     text = f"The first of these lines that a {routes.noun}'s yields meet gives its route."
     return _section("Thresholds", [text]) + f"<ol>{_tag('li', *lines)}</ol>" if lines else ""
 
-# %% ../../nbs/report/03_page.ipynb #74b5edae
+# %% ../../nbs/report/03_page.ipynb #b21e57e0
 def _labels(routes: Routes, names: Iterable[Any]) -> list[str]:
     """Each column's short name, with its unit."""
     return [with_unit(routes, name, short) for name, short in short_names(names).items()]
 
 
-def _profiles(routes: Routes) -> str:
+def _on_profiles(routes: Routes) -> str:
     yields = shortened(_percent(routes.profiles) + " ± " + _percent(routes.spread)).T
     parts = [_panels(yields, "Yields, % of output" if routes.basis.shares else "Yields, % of feed")]
     if conditions := _labels(routes, routes.conditions):
@@ -187,16 +189,15 @@ def _over_time(routes: Routes) -> str:
     tall, *short = _plots(routes, captions)
     return _section("Over time", [], [tall, f'<div class="stack">{"".join(short)}</div>'])
 
-# %% ../../nbs/report/03_page.ipynb #a3ff9eec
-def _campaigns(routes: Routes) -> str:
+# %% ../../nbs/report/03_page.ipynb #df7cc916
+def _on_campaigns(routes: Routes) -> str:
+    overruling = "Corrections, given with the history to overrule what was found"
     parts = []
-    for caption, table in [("Campaigns", routes.campaigns), ("Corrections", routes.corrections)]:
+    for caption, table in [("Campaigns", routes.campaigns), (overruling, routes.corrections)]:
         named = table.set_index("route").rename(short_names(routes.names))
         parts.append(_list(named, caption, "start", "earlier"))
-    texts = [f"A campaign is a run of {routes.noun}s on one route. Lengths are in {routes.noun}s."]
-    if len(routes.corrections):
-        texts.append("The corrections were given with the history, and overrule what was found.")
-    return _section("Campaigns", texts, parts)
+    text = f"A campaign is a run of {routes.noun}s on one route. Lengths are in {routes.noun}s."
+    return _section("Campaigns", [text], parts)
 
 # %% ../../nbs/report/03_page.ipynb #2f3f89d3
 def _set_aside(routes: Routes) -> str:
@@ -209,51 +210,26 @@ def _set_aside(routes: Routes) -> str:
     text = f"These {routes.noun}s shaped no route and no model."
     return _section("Set aside", [text], [faults, _table(reasons, "Reasons"), ramps])
 
-# %% ../../nbs/report/03_page.ipynb #33977392
-def _accounts(routes: Routes) -> str:
+# %% ../../nbs/report/03_page.ipynb #d41dad87
+def _on_accounts(routes: Routes) -> str:
     accounts = routes.accounts("YS").rename(short_names(routes.names), level=1)
     totals = [f"{routes.noun}s", *(f"sum of {x}" for x in _labels(routes, routes.basis.feeds))]
     yields = [f"{x}, %" for x in [*short_names(routes.basis.outputs).values(), "balance"]]
-    sums = accounts.iloc[:, : len(totals)].map(_plain)
+    sums = accounts.iloc[:, : len(totals)].map(_shown)
     shown = pd.concat([sums, _percent(accounts.iloc[:, -len(yields) :])], axis=1)
     years = shown.index.unique(0).dropna()[-2:]
     tables = [_panels(shown.loc[y].T.set_axis(totals + yields), str(y.year)) for y in years]
     return _section("Accounts", ["Yields are weighted by feed."], tables)
 
-# %% ../../nbs/report/03_page.ipynb #8a95163c
-def _route_model(model: YieldModel, route: int) -> str:
-    name = model.names[route]
-    terms = short_names(model.feeds) | short_names(model.conditions)
-    columns = {}
-    for place, term in enumerate(terms):
-        weights = model.weights[route, place]
-        heading = f"{terms[term]}, %"
-        if is_shift := term in model.conditions:
-            heading = f"{terms[term]}, {model.per(term)} above {_plain(model.base[term][name])}"
-        heading += " (undetermined)" * (term in model.undetermined.get(name, []))
-        decimals = decimals_for(weights) if is_shift else 2
-        both = _percent(pd.DataFrame([weights, model.margins[route, place]]), decimals)
-        columns[heading] = both.iloc[0] + " ± " + both.iloc[1].replace("–", "∞")
-    table = pd.DataFrame(columns).set_axis([*short_names(model.outputs).values(), "loss"])
-    return _panels(table, f"Route {short_names(model.names)[name]}")
+# %% ../../nbs/report/03_page.ipynb #16efb390
+def _on_model(model: YieldModel) -> str:
+    parts = [_panels(table, caption) for caption, table in shown_tables(model).items()]
+    parts.append(_picture(model.plot, "Every output against the model's prediction."))
+    fitted = _section("The yield model", [TABLE_KEY], parts[: len(model.names)])
+    return fitted + _section("How well it predicts", remarks_on(model), parts[len(model.names) :])
 
-# %% ../../nbs/report/03_page.ipynb #7a210673
-def _model(model: YieldModel) -> str:
-    texts = ["The percent of each feed that goes to each output, with its 95% margin."]
-    texts += ["A condition's column is the shift, in points of yield."] * bool(model.conditions)
-    texts += [UNDETERMINED] * bool(model.undetermined)
-    tables = [_route_model(model, route) for route in range(len(model.names))]
-    notes = model.notes
-    evidence = [_picture(model.plot, "Every output against the model's prediction.")]
-    if model.backtest is not None:
-        notes = [backtest_words(model), *notes]
-        unit = model.unit or "as metered"
-        evidence.insert(0, _panels(shortened(model.backtest), f"Backtest, {unit}"))
-    fitted = _section("The yield model", [" ".join(texts)], tables)
-    return fitted + _section("How well it predicts", notes, evidence)
-
-# %% ../../nbs/report/03_page.ipynb #c8a1df2e
-def _method(routes: Routes) -> str:
+# %% ../../nbs/report/03_page.ipynb #00384367
+def _on_method(routes: Routes) -> str:
     captions = {"days": "The two outputs that vary most. Large crosses mark the routes."}
     if routes.evidence is not None and len(routes.evidence) > 1:
         captions["evidence"] = "How far apart the two closest routes are, in their own scatter."
@@ -296,17 +272,18 @@ figcaption { color: #555; font-size: 0.9em } summary { color: #0072b2; cursor: p
   .row > figure, .stack { width: 135mm } .row { gap: 4mm 8mm } }
 </style>"""
 
-# %% ../../nbs/report/03_page.ipynb #c1cd42bc
-def page(title: str, routes: Routes, model: YieldModel | Summary | None, files: list[str]) -> str:
-    """The report, as one HTML file. A `Summary` in the model's place says why there is none."""
-    fitted = model if isinstance(model, YieldModel) else None
+# %% ../../nbs/report/03_page.ipynb #4c83eea1
+def page(
+    title: str, routes: Routes, model: YieldModel | None, why: list[str], files: list[str]
+) -> str:
+    """The report, as one HTML file. `why` holds the sentences on why there is no model, if any."""
     parts = [_HEAD, _tag("title", title), "</head><body>", _tag("h1", title)]
-    parts += [_finding(routes, fitted), _thresholds(routes), _profiles(routes), _over_time(routes)]
-    parts += [_campaigns(routes), _set_aside(routes) if routes.set_aside else ""]
+    parts += [_finding(routes, model), _on_thresholds(routes), _on_profiles(routes)]
+    parts += [_over_time(routes), _on_campaigns(routes)]
+    parts += [_set_aside(routes)] if routes.set_aside else []
     if isinstance(times_of(routes.history.table), pd.DatetimeIndex):
-        parts.append(_accounts(routes))
-    if isinstance(model, Summary):
-        parts.append(_section("The yield model", [model.title, *model.parts]))
-    parts += [_model(fitted) if fitted else "", _method(routes), _tags(routes)]
+        parts.append(_on_accounts(routes))
+    parts.append(_on_model(model) if model else _section("The yield model", why) * bool(why))
+    parts += [_on_method(routes), _tags(routes)]
     parts += [_tag("h2", "Files beside this page"), f"<ul>{_tag('li', *files)}</ul>"]
     return "\n".join([*parts, "</body></html>\n"])

@@ -7,7 +7,7 @@ __all__ = ['OFF_SCREEN', 'colour', 'axes_for', 'caption', 'captions', 'as_text',
            'profile_bars', 'dots', 'most_varied', 'plane', 'parity', 'evidence_bars', 'cascade', 'yields_over_time',
            'balance_over_time']
 
-# %% ../../nbs/report/02_plots.ipynb #d3872a67
+# %% ../../nbs/report/02_plots.ipynb #42aa7023
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -17,14 +17,14 @@ from unicodedata import east_asian_width
 import numpy as np
 import pandas as pd
 lazy import matplotlib.pyplot as plt
-lazy from matplotlib import dates, font_manager
+lazy from matplotlib import dates, font_manager, rc_context
 lazy from matplotlib.figure import Figure
 
 from ..common import Array, thinned
 from ..examples.six_days import COLOURS
 from .summary import LONG_NAME, printable, short_names
 
-# %% ../../nbs/report/02_plots.ipynb #be79c03a
+# %% ../../nbs/report/02_plots.ipynb #ca1fdb93
 OFF_SCREEN = object()  # as `ax`: a new figure that pyplot never shows
 
 
@@ -33,15 +33,18 @@ def colour(route: int) -> str:
     return "#777777" if route < 0 else COLOURS[route % len(COLOURS)]
 
 
+def _stacked_axes(ax: Any, height: float, count: int) -> list[Any]:
+    """`ax` alone, or `count` panels of a new figure of this height in inches."""
+    if ax not in (None, OFF_SCREEN):
+        return [ax]
+    figure = (plt.figure if ax is None else Figure)(figsize=(7.5, height), layout="constrained")
+    with rc_context({"axes.spines.top": False, "axes.spines.right": False}):
+        return list(figure.subplots(count, sharex=True, squeeze=False).flat)
+
+
 def axes_for(ax: Any, height: float) -> Any:
-    """`ax` itself, or the axes of a new figure of this height in inches."""
-    look: dict[str, Any] = {"figsize": (7.5, height), "layout": "constrained"}
-    if ax is None:
-        ax = plt.figure(**look).subplots()
-    elif ax is OFF_SCREEN:
-        ax = Figure(**look).subplots()
-    ax.spines[["top", "right"]].set_visible(False)
-    return ax
+    """`ax` itself, or the axes of a new figure."""
+    return _stacked_axes(ax, height, 1)[0]
 
 # %% ../../nbs/report/02_plots.ipynb #48e55cfd
 def caption(name: object, width: int = LONG_NAME) -> str:
@@ -58,14 +61,15 @@ def captions(names: Iterable[Any]) -> list[str]:
     short = short_names(names := list(names))
     return [caption(short[name]) for name in names]
 
-# %% ../../nbs/report/02_plots.ipynb #0c52cb7b
+# %% ../../nbs/report/02_plots.ipynb #809f2132
+_WIDE_FONTS = "Noto Sans CJK (SC|JP)|Microsoft YaHei|PingFang SC|Hiragino Sans GB"
+
+
 @cache
 def as_text() -> dict[str, Any]:
     """The settings under which matplotlib draws a user's text as it is."""
-    installed = font_manager.get_font_names()
-    wide = ["Noto Sans CJK SC", "Noto Sans CJK JP", "Microsoft YaHei", "PingFang SC", "Hiragino Sans GB"]  # fmt: skip
-    fonts = ["sans-serif", *(font for font in wide if font in installed)]
-    return {"parse_math": False, "usetex": False, "fontfamily": fonts}
+    wide = [font for font in font_manager.get_font_names() if re.fullmatch(_WIDE_FONTS, font)]
+    return {"parse_math": False, "usetex": False, "fontfamily": ["sans-serif", *sorted(wide)[::-1]]}
 
 # %% ../../nbs/report/02_plots.ipynb #582624b1
 def legend(beside: Any, handles: Sequence[Any], names: Sequence[str]) -> None:
@@ -118,10 +122,8 @@ def timeline(times: pd.Index, labels: Array, names: Sequence[str], ax: Any = Non
     time_axis(ax, edges)
     return ax
 
-# %% ../../nbs/report/02_plots.ipynb #7f1c955c
-def profile_bars(
-    profiles: pd.DataFrame, unit: str, ax: Any = None, spread: pd.DataFrame | None = None
-) -> Any:
+# %% ../../nbs/report/02_plots.ipynb #2358b685
+def profile_bars(profiles: pd.DataFrame, unit: str, ax: Any, spread: pd.DataFrame | None) -> Any:
     """Each route's yields, with their `spread` from day to day."""
     shown = np.sort(np.argsort(-profiles.std(ddof=0).to_numpy(), kind="stable")[:20])
     ax = axes_for(ax, min(1.2 + len(shown) * (0.1 + 0.14 * max(len(profiles), 2)), 10.5))
@@ -132,11 +134,8 @@ def profile_bars(
         whiskers = None if spread is None else np.nan_to_num(spread.iloc[route, shown] * 100)
         look = {"color": colour(route), "xerr": whiskers, "error_kw": {"linewidth": 0.8}}
         groups.append(ax.barh(places - 0.4 + width * (route + 0.5), values, width, **look))
-        if len(shown) * len(profiles) <= 60:  # more figures would overlap
-            ax.bar_label(groups[-1], fmt="%.1f", padding=2, fontsize=8)
     ax.set_yticks(places, np.array(captions(profiles.columns))[shown], **as_text())
     ax.set(ylim=(len(shown) - 0.5, -0.5), xlabel=f"yield, {unit}", title="Route profiles")
-    ax.margins(x=0.08)
     legend(ax, groups, list(profiles.index))
     return ax
 
@@ -153,10 +152,8 @@ def most_varied(yields: pd.DataFrame, labels: Array) -> Array:
     some = yields.iloc[thinned(np.flatnonzero(labels >= 0), 10_000)]
     return np.argsort(-some.std(ddof=0).to_numpy(), kind="stable")
 
-# %% ../../nbs/report/02_plots.ipynb #85aa2531
-def plane(
-    yields: pd.DataFrame, labels: Array, profiles: pd.DataFrame, unit: str, ax: Any = None
-) -> Any:
+# %% ../../nbs/report/02_plots.ipynb #b7ecf676
+def plane(yields: pd.DataFrame, labels: Array, profiles: pd.DataFrame, unit: str, ax: Any) -> Any:
     """Days and profiles, in the two outputs that vary most."""
     ax = axes_for(ax, 4.2)
     pair = np.resize(most_varied(yields, labels), 2)
@@ -172,9 +169,9 @@ def plane(
     legend(ax, marks, list(profiles.index))
     return ax
 
-# %% ../../nbs/report/02_plots.ipynb #3f1fe72f
+# %% ../../nbs/report/02_plots.ipynb #cb47905d
 def parity(
-    actual: Array, predicted: Array, labels: Array, names: Sequence[str], ax: Any, unit: str = ""
+    actual: Array, predicted: Array, labels: Array, names: Sequence[str], ax: Any, unit: str
 ) -> Any:
     """A model's predictions against what was metered."""
     ax = axes_for(ax, 4.2)
@@ -203,23 +200,21 @@ def evidence_bars(evidence: pd.DataFrame, chosen: int, threshold: float, ax: Any
     ax.set_title(f"The evidence for k = {chosen}")
     return ax
 
-# %% ../../nbs/report/02_plots.ipynb #74686703
+# %% ../../nbs/report/02_plots.ipynb #4843a6d2
 def cascade(days: pd.Series, ax: Any = None) -> Any:
     """How the days were split, level by level."""
     ax = axes_for(ax, 1.2 + 0.55 * len(days))
     levels = range(len(days))
     gone = days.cumsum()
-    rest = days.sum() - gone
     ax.barh(levels, days, 0.7, left=gone - days, color=[colour(level) for level in levels])
-    grey = ax.barh(levels[:-1], rest.iloc[:-1], 0.7, left=gone.iloc[:-1], color="0.88")
-    ax.bar_label(grey, [f"{count:,} go on" for count in rest.iloc[:-1]], label_type="center")
+    ax.barh(levels, days.sum() - gone, 0.7, left=gone, color="0.88")
     steps = [*(f"level {level}" for level in levels[:-1]), "the rest"]
     rows = list(map("{}: {} ({:,})".format, steps, captions(days.index), days, strict=True))
     ax.set_yticks(levels, rows, **as_text())
     ax.set(ylim=(len(days) - 0.5, -0.5), xlabel="days", title="The cascade of splits")
     return ax
 
-# %% ../../nbs/report/02_plots.ipynb #8249317f
+# %% ../../nbs/report/02_plots.ipynb #a92cead0
 def _trend(ax: Any, moments: Array, fractions: Array, labels: Array, routes: int) -> list[Any]:
     percent = 100 * fractions
     marks = [dots(ax, moments, percent, labels, route, size=7) for route in range(routes)]
@@ -229,51 +224,36 @@ def _trend(ax: Any, moments: Array, fractions: Array, labels: Array, routes: int
         near = percent[(percent > low - reach) & (percent < high + reach)]
         framed = percent.clip(near.min(initial=low), near.max(initial=high))
         marks.append(dots(ax, moments, framed, labels, -1, size=9))
-    time_axis(ax, moments)
     return marks
 
-
-def _some_rows(labels: Array, routes: int) -> Array:
-    """As many of each route's rows as can be drawn, so that a long history is not copied."""
-    return np.concatenate([thinned(np.flatnonzero(labels == r), 2000) for r in range(-1, routes)])
-
-# %% ../../nbs/report/02_plots.ipynb #2a7fb0c8
-def _panels(ax: Any, count: int) -> list[Any]:
-    top = axes_for(ax, 1 + 1.2 * count)
-    if top is ax:
-        return [ax]
-    grid = top.figure.add_gridspec(count, 1)
-    top.set_subplotspec(grid[0])
-    below = [top.figure.add_subplot(grid[row], sharex=top) for row in range(1, count)]
-    return [top, *(axes_for(panel, 0) for panel in below)]
-
-# %% ../../nbs/report/02_plots.ipynb #b35b5ef1
-def yields_over_time(
-    times: pd.Index, yields: pd.DataFrame, labels: Array, names: Sequence[str], unit: str, ax: Any
-) -> Any:
-    """The yields that vary most, day by day."""
-    rows = _some_rows(labels, len(names))
+# %% ../../nbs/report/02_plots.ipynb #619f0c3d
+def _trends(times: pd.Index, lines: list[Any], labels: Array, names: list[str], ax: Any) -> Any:
+    """A panel for each of the `lines`, which is a title and a fraction for every row."""
+    rows = np.hstack([thinned(np.flatnonzero(labels == r), 2000) for r in range(-1, len(names))])
     moments = moments_of(times)[rows]
-    panels = _panels(ax, min(yields.shape[1], 6))
-    for panel, output in zip(panels, most_varied(yields, labels), strict=False):
-        some = yields.iloc[rows, output].to_numpy()
-        marks = _trend(panel, moments, some, labels[rows], len(names))
-        name = caption(short_names(yields.columns)[yields.columns[output]], 64)
-        panel.set_title(f"{name}, {unit}", loc="left", fontsize=10, pad=2, **as_text())
-    for panel in panels[:-1]:
-        panel.label_outer()
+    height = max(1.6 + 1.1 * len(lines), 0.8 + 0.3 * len(names))  # the legend may need more
+    panels = _stacked_axes(ax, height, len(lines))
+    for panel, (title, fractions) in zip(panels, lines, strict=False):
+        marks = _trend(panel, moments, fractions[rows], labels[rows], len(names))
+        panel.set_title(title, loc="left", fontsize=10, pad=2, **as_text())
+    time_axis(panels[-1], moments)
     legend(panels[0].figure if len(panels) > 1 else panels[0], marks, names)
     return panels[0]
 
-# %% ../../nbs/report/02_plots.ipynb #b052d780
+# %% ../../nbs/report/02_plots.ipynb #bbde71d1
+def yields_over_time(
+    times: pd.Index, yields: pd.DataFrame, labels: Array, names: list[str], unit: str, ax: Any
+) -> Any:
+    """The yields that vary most, day by day."""
+    titles = [f"{caption(name, 64)}, {unit}" for name in short_names(yields.columns).values()]
+    lines = [(titles[i], yields.iloc[:, i].to_numpy()) for i in most_varied(yields, labels)[:6]]
+    return _trends(times, lines, labels, names, ax)
+
+# %% ../../nbs/report/02_plots.ipynb #76799b2e
 def balance_over_time(
-    times: pd.Index, yields: pd.DataFrame, labels: Array, names: Sequence[str], ax: Any = None
+    times: pd.Index, yields: pd.DataFrame, labels: Array, names: list[str], ax: Any
 ) -> Any:
     """Each row's outputs over its feed, day by day."""
-    ax = axes_for(ax, max(2.8, 0.8 + 0.3 * len(names)))
-    rows = _some_rows(labels, len(names))
     with np.errstate(invalid="ignore"):  # with no feed, yields may be infinite in both directions
-        balance = yields.iloc[rows].to_numpy().sum(axis=1)
-    legend(ax, _trend(ax, moments_of(times)[rows], balance, labels[rows], len(names)), names)
-    ax.set(ylabel="outputs, % of feed", title="The balance over time")
-    return ax
+        balance = yields.to_numpy().sum(axis=1)
+    return _trends(times, [("The balance: outputs, % of feed", balance)], labels, names, ax)

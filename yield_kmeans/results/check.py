@@ -42,7 +42,7 @@ from ..routes.meters import has_balance
 from ..routes.model import RouteModel
 from ..routes.scatter import LEAST_CHANGE, measure
 from ..routes.verdicts import QUARTER, Trouble, Verdicts
-lazy from ..model.result import YieldModel, load_model
+lazy from ..model.fit import YieldModel, load_model
 lazy from .routes import Routes
 
 # %% ../../nbs/results/03_check.ipynb #03a918fe
