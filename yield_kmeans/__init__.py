@@ -6,12 +6,13 @@
 __all__ = ['simulated_cracker', 'read_history', 'YieldKMeans', 'HierarchicalYieldKMeans', 'find_routes', 'Routes', 'load_routes',
            'fit_yield_model', 'YieldModel', 'load_model', 'write_report']
 
-# %% ../nbs/00_package.ipynb #6c8fc16b
+# %% ../nbs/00_package.ipynb #cabcb7c0
 lazy from importlib.metadata import version as _version
 
 lazy from .examples.simulated import simulated_cracker
 lazy from .method.estimators import HierarchicalYieldKMeans, YieldKMeans
-lazy from .model.fit import YieldModel, fit_yield_model, load_model
+lazy from .model.fit import fit_yield_model
+lazy from .model.result import YieldModel, load_model
 lazy from .read.history import read_history
 lazy from .report.files import write_report
 lazy from .results.find import find_routes

@@ -121,7 +121,7 @@ def _complaint(error: BaseException) -> str:
         return f"{error.filename}: {error.strerror}."
     return _for_a_shell(getattr(error, "message", str(error))) or type(error).__name__
 
-# %% ../../nbs/report/05_cli.ipynb #ca26a946
+# %% ../../nbs/report/05_cli.ipynb #eb90d1da
 def main() -> None:
     """Run the command line."""
     gc.set_threshold(100_000)
@@ -129,8 +129,10 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     try:
-        line = sys.argv[1:] or ["--help"]
-        sys.exit(commands(line, "yield-kmeans", standalone_mode=False))
+        sys.exit(commands(sys.argv[1:], "yield-kmeans", standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        sys.exit(2)
     except (click.ClickException, click.Abort, ValueError, OSError, MemoryError) as error:
         click.echo(f"Error: {_complaint(error)}", err=True)
         sys.exit(2 if isinstance(error, click.UsageError) else 1)

@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['FILES', 'write_report']
 
-# %% ../../nbs/report/04_files.ipynb #0a14f4f1
+# %% ../../nbs/report/04_files.ipynb #ce9f5495
 import io
 import math
 import re
@@ -24,13 +24,8 @@ from pandas.api.types import is_datetime64_any_dtype, is_float_dtype, is_numeric
 
 from ..common import FilePath, Message, Option, listing, worded
 from ..history.table import time_order, times_of
-from yield_kmeans.model.fit import (
-    YieldModel,
-    decimals_for,
-    evidence_for,
-    fit_yield_model,
-    remarks_on,
-)
+from ..model.fit import fit_yield_model
+from ..model.result import YieldModel, decimals_for, evidence_for, remarks_on
 from .page import MOST_ROWS, in_words, page, with_unit
 from .summary import Summary, columns_of, printable, progress, write_csv
 from ..results.predict import SET_ASIDE
@@ -101,7 +96,7 @@ def _route_sheet(book: Any, sheet: Any, model: YieldModel, route: int) -> None:
         kind = "Base yields" if term in model.feeds else f"Shift {model.per(term)} of"
         _vector(book, sheet, 1 + 3 * place, [kind, str(term)], rows)
 
-# %% ../../nbs/report/04_files.ipynb #c5f0be16
+# %% ../../nbs/report/04_files.ipynb #968fbe93
 def _number_format(column: pd.Series, is_fraction: bool) -> str:
     if is_datetime64_any_dtype(column):
         has_hours = (column > column.dt.normalize()).any()
@@ -123,6 +118,7 @@ def _table_sheet(book: Any, sheet: Any, table: pd.DataFrame, fractions: Sequence
         _write(book, sheet, 0, place, [str(column.name)], _HEADING | side)
         _write(book, sheet, 1, place, column.tolist(), look)
     sheet.freeze_panes(1, 1)
+    sheet.repeat_rows(0)
 
 # %% ../../nbs/report/04_files.ipynb #56ec42f3
 def _editable_campaigns(routes: Routes) -> pd.DataFrame:
@@ -160,7 +156,7 @@ def _notes_table(routes: Routes, remarks: list[str], cut: list[str]) -> pd.DataF
     notes += [f"The last {MOST_ROWS:,} {name} are here. {name}.csv has all." for name in cut]
     return pd.DataFrame(index=pd.Index([worded(note, in_words) for note in notes], name="note"))
 
-# %% ../../nbs/report/04_files.ipynb #b00a94ca
+# %% ../../nbs/report/04_files.ipynb #d9f4f375
 def _workbook(routes: Routes, model: YieldModel | None, tables: Any, why: list[str]) -> bytes:
     sheets = _sheets(routes, model, tables)
     cut = [name for name, table in sheets.items() if len(table) > MOST_ROWS]
@@ -176,6 +172,9 @@ def _workbook(routes: Routes, model: YieldModel | None, tables: Any, why: list[s
         for title, (name, table) in zip(titles, sheets.items(), strict=True):
             percent = list(table) if name == "profiles" else fractions
             _table_sheet(book, book.add_worksheet(title), table.tail(MOST_ROWS), percent)
+        for sheet in book.worksheets():
+            sheet.set_landscape()
+            sheet.fit_to_pages(1, 0)
     return packed.getvalue()
 
 # %% ../../nbs/report/04_files.ipynb #3fdde150

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MOST_ROWS', 'IN_VIEW', 'in_words', 'with_unit', 'page']
 
-# %% ../../nbs/report/03_page.ipynb #53ba09d2
+# %% ../../nbs/report/03_page.ipynb #6f5e0cb5
 import base64
 import io
 import re
@@ -21,7 +21,7 @@ lazy from matplotlib import rc_context
 
 from ..common import Option, counted, when, worded
 from ..history.table import times_of
-from ..model.fit import TABLE_KEY, YieldModel, remarks_on, shown_tables
+from ..model.result import TABLE_KEY, YieldModel, remarks_on, shown_tables
 from .plots import OFF_SCREEN
 from .summary import printable, short_names, shortened
 from ..results.predict import Kind

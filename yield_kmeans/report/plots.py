@@ -122,7 +122,7 @@ def timeline(times: pd.Index, labels: Array, names: Sequence[str], ax: Any = Non
     time_axis(ax, edges)
     return ax
 
-# %% ../../nbs/report/02_plots.ipynb #2358b685
+# %% ../../nbs/report/02_plots.ipynb #8fd3b2cb
 def profile_bars(profiles: pd.DataFrame, unit: str, ax: Any, spread: pd.DataFrame | None) -> Any:
     """Each route's yields, with their `spread` from day to day."""
     shown = np.sort(np.argsort(-profiles.std(ddof=0).to_numpy(), kind="stable")[:20])
@@ -134,8 +134,11 @@ def profile_bars(profiles: pd.DataFrame, unit: str, ax: Any, spread: pd.DataFram
         whiskers = None if spread is None else np.nan_to_num(spread.iloc[route, shown] * 100)
         look = {"color": colour(route), "xerr": whiskers, "error_kw": {"linewidth": 0.8}}
         groups.append(ax.barh(places - 0.4 + width * (route + 0.5), values, width, **look))
+        if len(shown) * len(profiles) <= 60:  # more figures would overlap
+            ax.bar_label(groups[-1], fmt="%.1f", padding=2, fontsize=8)
     ax.set_yticks(places, np.array(captions(profiles.columns))[shown], **as_text())
     ax.set(ylim=(len(shown) - 0.5, -0.5), xlabel=f"yield, {unit}", title="Route profiles")
+    ax.margins(x=0.08)
     legend(ax, groups, list(profiles.index))
     return ax
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 __all__ = ['UNJUDGED', 'ALERT', 'TOO_SMALL', 'RUNNING_LIMITS', 'RUNNING_ROWS', 'TOO_SHORT', 'NEWS', 'UsableDays', 'days_in',
            'expected_offsets', 'short_file_note', 'Check', 'check_days']
 
-# %% ../../nbs/results/03_check.ipynb #0e273cbf
+# %% ../../nbs/results/03_check.ipynb #9bab6972
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -44,7 +44,7 @@ from ..routes.meters import has_balance
 from ..routes.model import RouteModel
 from ..routes.scatter import LEAST_CHANGE, measure
 from ..routes.verdicts import QUARTER, Trouble, Verdicts
-lazy from ..model.fit import YieldModel, load_model
+lazy from ..model.result import YieldModel, load_model
 lazy from .routes import Routes
 
 # %% ../../nbs/results/03_check.ipynb #03a918fe
