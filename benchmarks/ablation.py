@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 
 from yield_kmeans import find_routes
 from yield_kmeans.examples.simulated import recovered
-from yield_kmeans.routes import days, scatter
+from yield_kmeans.routes import model, scatter
 
 SEEDS = range(1000, 1030)
 
@@ -67,7 +67,7 @@ RULES = {
     ),
     "Steps in the balance": ("a meter 7% low for the last third", {"steps_in": lambda *_: []}),
     "CUSUM intervals": ("a meter 7% low for 40 days", {"cusum_intervals": lambda *_: []}),
-    "Frozen meters": ("a meter frozen for three weeks", {"rows_to_freeze": lambda *_: days.NEVER}),
+    "Frozen meters": ("a meter frozen for three weeks", {"rows_to_freeze": lambda *_: model.NEVER}),
     "Ramps": ("ramps", {"ramps": lambda days, routes, *_: np.full(len(routes), False)}),
     "The second look": ("fifteen routes", {"second_look": lambda sample, labels, *_: labels}),
     "A limit that follows the tails": ("long-tailed noise", {"limit_of": normal_limit}),

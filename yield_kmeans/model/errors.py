@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['averaged', 'Regression', 'regress', 'margins_of', 'wander_variance', 'without_outliers', 'filled_and_jitters']
 
-# %% ../../nbs/model/02_errors.ipynb #e30591dc
+# %% ../../nbs/model/02_errors.ipynb #5e15c7e9
 from itertools import product
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from scipy.linalg.lapack import dptsv
 from scipy.special import softmax, stdtrit
 
 from ..common import Array, thinned
-from ..routes.days import LONGEST_GAP
+from ..routes.model import LONGEST_GAP
 
 # %% ../../nbs/model/02_errors.ipynb #ef72526e
 class _Precision(NamedTuple):

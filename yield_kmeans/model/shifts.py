@@ -6,7 +6,7 @@
 __all__ = ['LONG_STOP', 'MOST_STOPS', 'amounts', 'Days', 'in_slots', 'run_numbers', 'Fits', 'undetermined', 'partly_pooled',
            'fit_vectors', 'rebased']
 
-# %% ../../nbs/model/03_shifts.ipynb #65ebf1f8
+# %% ../../nbs/model/03_shifts.ipynb #db38f491
 from itertools import chain
 from typing import NamedTuple
 
@@ -24,7 +24,7 @@ from yield_kmeans.model.errors import (
     regress,
     wander_variance,
 )
-from ..routes.days import LONGEST_GAP
+from ..routes.model import LONGEST_GAP
 
 # %% ../../nbs/model/03_shifts.ipynb #07dda14c
 def amounts(weights: Array, bases: Array, labels: Array, feeds: Array, readings: Array) -> Array:

@@ -8,14 +8,13 @@ __all__ = ['LONGEST_RAMP', 'MOVED', 'SIZES', 'ZERO', 'DRIFT', 'JUMPS', 'USUAL_JU
            'part_shown', 'start_of_move', 'moves', 'estimated_errors', 'transitions', 'likelihoods', 'chances_of',
            'tolerance_of', 'meter_errors', 'is_explained', 'without', 'alerts_in']
 
-# %% ../../nbs/results/02_alerts.ipynb #056c76b0
+# %% ../../nbs/results/02_alerts.ipynb #9d7bd500
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import softmax
 
 from ..common import Array
-from ..routes.days import NEARBY, WEEK, runs_of
 from yield_kmeans.routes.meters import (
     as_offset,
     has_balance,
@@ -23,7 +22,7 @@ from yield_kmeans.routes.meters import (
     shifts_during,
     suspect_meter,
 )
-from ..routes.model import RouteModel
+from ..routes.model import NEARBY, WEEK, RouteModel, runs_of
 from ..routes.scatter import LEAST_CHANGE
 from ..routes.verdicts import QUARTER, Trouble, Verdicts, reach_of
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 __all__ = ['UNJUDGED', 'TOO_SMALL', 'TOO_SHORT', 'NEWS', 'Days', 'days_in', 'expected_offsets', 'Finding', 'short_file_note',
            'Check', 'check']
 
-# %% ../../nbs/results/03_check.ipynb #11b55a8a
+# %% ../../nbs/results/03_check.ipynb #d5029689
 import json
 from dataclasses import dataclass, replace
 from numbers import Real
@@ -36,10 +36,17 @@ from yield_kmeans.results.predict import (
     reason_for,
     typed_table,
 )
-from ..routes.days import DAY, NEARBY, WEEK, readings_of, rows_to_freeze, step_of
 from ..routes.hours import daily_readings, judge_days, judge_table, screen_rows
 from ..routes.meters import has_balance
-from ..routes.model import RouteModel
+from yield_kmeans.routes.model import (
+    DAY,
+    NEARBY,
+    WEEK,
+    RouteModel,
+    readings_of,
+    rows_to_freeze,
+    step_of,
+)
 from ..routes.scatter import LEAST_CHANGE, measure
 from ..routes.verdicts import QUARTER, Trouble, Verdicts
 lazy from ..model.result import YieldModel, load_model

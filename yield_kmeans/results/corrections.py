@@ -9,7 +9,7 @@ from __future__ import annotations
 __all__ = ['SECOND', 'PERIOD', 'CORRECTIONS', 'FEW', 'with_history', 'renamed', 'flattened', 'read_corrections', 'corrected',
            'correct']
 
-# %% ../../nbs/results/04_corrections.ipynb #07713bbc
+# %% ../../nbs/results/04_corrections.ipynb #ebaf6655
 from dataclasses import replace
 from typing import Any
 
@@ -31,10 +31,9 @@ from yield_kmeans.results.predict import (
     overruled,
 )
 from ..routes.count import DISTINCT
-from ..routes.days import DAY, NEARBY, runs_of, step_of
 from ..routes.fitting import refit
 from ..routes.hours import judge_table
-from ..routes.model import RouteModel
+from ..routes.model import DAY, NEARBY, RouteModel, runs_of, step_of
 from ..routes.verdicts import Trouble, Verdicts
 lazy from .routes import Routes
 

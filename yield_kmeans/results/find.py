@@ -9,7 +9,7 @@ from __future__ import annotations
 __all__ = ['SLIGHT', 'CONSISTENT', 'SHORT', 'unused', 'name_routes', 'pairs_of', 'disagreements', 'noun_for', 'routes_in',
            'find_routes']
 
-# %% ../../nbs/results/08_find.ipynb #e845a620
+# %% ../../nbs/results/08_find.ipynb #6d7f98a7
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -41,8 +41,8 @@ from .format import METHODS
 from .predict import SET_ASIDE, Data, Kind, labelled, words
 from .routes import Routes, as_routes
 from .thresholds import spoken
-from ..routes.days import DAY, NEARBY, runs_of, step_of
 from ..routes.fitting import Fit, Options, fit_routes, owners
+from ..routes.model import DAY, NEARBY, runs_of, step_of
 
 # %% ../../nbs/results/08_find.ipynb #15e500c5
 SLIGHT = 0.15  # of the largest lead: a smaller one is not worth a name

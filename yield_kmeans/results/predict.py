@@ -9,7 +9,7 @@ from __future__ import annotations
 __all__ = ['WORDING', 'SET_ASIDE', 'LABEL', 'Kind', 'Reason', 'reason_for', 'reasons_in', 'is_sound', 'overruled', 'Labelled',
            'read_days', 'labelled', 'distances', 'words', 'assignments_of', 'typed_table', 'label_lazily']
 
-# %% ../../nbs/results/01_predict.ipynb #031ae2ae
+# %% ../../nbs/results/01_predict.ipynb #fa90a2e1
 from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum, auto
 from typing import Any, NamedTuple
@@ -25,9 +25,8 @@ from ..history.log import periods_at
 from ..history.table import times_of
 from ..history.yields import Basis, amounts_of, table_for
 from ..method.predict import walk_levels
-from ..routes.days import LONGEST_GAP, Readings, readings_of
 from ..routes.hours import MARGIN, hand_down, judge_days, screen_rows
-from ..routes.model import RouteModel
+from ..routes.model import LONGEST_GAP, Readings, RouteModel, readings_of
 from ..routes.verdicts import Trouble, Verdicts
 lazy from .routes import Routes
 

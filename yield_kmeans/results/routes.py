@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['SHOWN', 'Routes', 'load_routes', 'as_routes', 'check_route', 'accounts_of', 'told_thresholds']
 
-# %% ../../nbs/results/07_routes.ipynb #88369a64
+# %% ../../nbs/results/07_routes.ipynb #749af119
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -58,9 +58,8 @@ from yield_kmeans.results.thresholds import (
     threshold_table,
 )
 from ..routes.count import DISTINCT
-from ..routes.days import DAY, LONGEST_GAP, WEEK, Runs, runs_of, step_of
 from ..routes.hours import judge_table
-from ..routes.model import RouteModel
+from ..routes.model import DAY, LONGEST_GAP, WEEK, RouteModel, Runs, runs_of, step_of
 from ..saving import check_not_input, load_document, save_document
 lazy from .. import YieldModel
 

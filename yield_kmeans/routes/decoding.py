@@ -5,13 +5,12 @@
 # %% auto #0
 __all__ = ['LEAST_RAMP', 'LONGEST_RAMP', 'CLEARLY', 'decode', 'ramps']
 
-# %% ../../nbs/routes/04_decoding.ipynb #7c0e86d6
+# %% ../../nbs/routes/04_decoding.ipynb #94373cc6
 import numpy as np
 
 from ..common import Array
 from ..engine.compile import compiled, helper
-from .days import NEARBY, runs_of
-from .model import RouteModel
+from .model import NEARBY, RouteModel
 from .scatter import Measured
 
 # %% ../../nbs/routes/04_decoding.ipynb #7fadec33
@@ -24,53 +23,44 @@ def _cost(whitened: Array, day: int, centers: Array, old: int, new: int, phi: Ar
         cost += innovation * innovation / (1 - phi[axis] * phi[axis])
     return cost
 
-# %% ../../nbs/routes/04_decoding.ipynb #d57f9962
+# %% ../../nbs/routes/04_decoding.ipynb #34e449b5
 @compiled
 def _viterbi(
-    whitened: Array, alone: Array, follows: Array, centers: Array, phi: Array, penalty: float, restart: float
-) -> Array:  # fmt: skip
-    """For each day and route, the route of the day before. The last row holds the final route."""
-    days, routes = alone.shape
-    came_from = np.zeros((days + 1, routes), np.int64)
+    whitened: Array, afresh: Array, follows: Array, centers: Array, phi: Array, penalty: float
+) -> Array:
+    """The cheapest path, where `afresh` is each day's cost on each route if it ignores yesterday."""
+    days, routes = afresh.shape
+    came_from = np.zeros((days, routes), np.int64)
     yesterday = np.zeros(routes)  # each path's cost, over that of the cheapest
     today = np.zeros(routes)
     cheapest = 0
     for day in range(days):
         for new in range(routes):
-            afresh = alone[day, new] + restart
-            today[new] = afresh + penalty * (new != cheapest) if follows[day] else alone[day, new]
+            today[new] = afresh[day, new] + penalty * (follows[day] and new != cheapest)
             came_from[day, new] = cheapest
             for old in range(routes if follows[day] else 0):
                 cost = yesterday[old] + penalty * (old != new)
                 if cost < today[new]:
-                    cost += min(_cost(whitened, day, centers, old, new, phi), afresh)
+                    cost += min(_cost(whitened, day, centers, old, new, phi), afresh[day, new])
                 if cost < today[new]:
                     today[new] = cost
                     came_from[day, new] = old
-        for route in range(routes):
-            cheapest = route if route == 0 or today[route] < today[cheapest] else cheapest
+        cheapest = int(today.argmin())
         for route in range(routes):
             yesterday[route] = today[route] - today[cheapest]
-    came_from[days, 0] = cheapest
-    return came_from
+    path = np.full(days, cheapest)
+    for day in range(days - 1, 0, -1):
+        path[day - 1] = came_from[day, path[day]]
+    return path
 
-# %% ../../nbs/routes/04_decoding.ipynb #2e4c6d61
-@compiled
-def _read_back(came_from: Array) -> Array:
-    routes = np.zeros(len(came_from), np.int64)
-    for day in range(len(came_from) - 1, 0, -1):
-        routes[day - 1] = came_from[day, routes[day]]
-    return routes[:-1]
-
-
-def decode(days: Measured, follows: Array, fitted: RouteModel) -> Array:
+# %% ../../nbs/routes/04_decoding.ipynb #7141c459
+def decode(days: Measured, fitted: RouteModel) -> Array:
     """Each day's route on the cheapest path."""
     phi = fitted.autocorrelation
-    alone = np.minimum(days.squared, fitted.limits.max() ** 2)
     restart = 2 * fitted.penalty - np.log(1 - phi**2).sum()
+    afresh = np.minimum(days.squared, fitted.limits.max() ** 2) + restart * days.follows[:, None]
     centers = fitted.centers @ fitted.whitening
-    came_from = _viterbi(days.whitened, alone, follows, centers, phi, fitted.penalty, restart)
-    return _read_back(came_from)
+    return _viterbi(days.whitened, afresh, days.follows, centers, phi, fitted.penalty)
 
 # %% ../../nbs/routes/04_decoding.ipynb #b18cc269
 LEAST_RAMP = 0.1  # of the way between two routes; less does no harm
@@ -94,11 +84,10 @@ def _ramp_days(days: Measured, routes: Array, edges: Array, way: int, fitted: Ro
     on_the_way[0] |= outlier[0] & ~outlier[-1]
     return rows[:LONGEST_RAMP][np.logical_and.accumulate(on_the_way[:LONGEST_RAMP])]
 
-# %% ../../nbs/routes/04_decoding.ipynb #efbd1ce5
-def ramps(days: Measured, routes: Array, follows: Array, fitted: RouteModel) -> Array:
+# %% ../../nbs/routes/04_decoding.ipynb #230d9e06
+def ramps(days: Measured, routes: Array, fitted: RouteModel) -> Array:
     """Which days are on the way from one route to another."""
-    starts = runs_of(routes, follows).starts[1:]
-    changes = starts[follows[starts]]
+    changes = np.flatnonzero(days.follows & (routes != np.roll(routes, 1)))
     found = np.zeros(len(routes), np.bool_)
     found[_ramp_days(days, routes, changes, 1, fitted)] = True
     found[_ramp_days(days, routes, changes - 1, -1, fitted)] = True
