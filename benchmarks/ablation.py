@@ -39,10 +39,6 @@ def normal_limit(distances, directions):
     return np.sqrt(directions) + scatter.BEYOND
 
 
-def fixed_floor(yields, resolve=scatter.resolution_of):
-    return resolve(yields)._replace(floor=scatter.FLOOR)
-
-
 # Each rule, the case that needs it, and the names that are replaced to leave it out.
 RULES = {
     "Mahalanobis distance": ("a small route under large wander", {"covariance": plain_covariance}),
@@ -72,7 +68,7 @@ RULES = {
     "The second look": ("fifteen routes", {"second_look": lambda sample, labels, *_: labels}),
     "A limit that follows the tails": ("long-tailed noise", {"limit_of": normal_limit}),
     "A wider limit for a noisy route": ("a rare, noisy route", {"limits_of": one_limit}),
-    "A floor for rounding": ("yields in whole percent", {"resolution_of": fixed_floor}),
+    "A floor for rounding": ("yields in whole percent", {"COARSEST": 0}),
     "A least change of one point": ("one route, with steps of 0.8 points", {"LEAST_CHANGE": 0}),
 }
 

@@ -79,11 +79,10 @@ def _calendar(days: int) -> pd.DatetimeIndex:
     step = "D" if days <= 36_525 else "min"
     return pd.date_range("2021-01-01", periods=days, freq=step, name="date")
 
-# %% ../../nbs/examples/02_simulated.ipynb #dc573cf0
-def _spoil(rng: np.random.Generator, history: pd.DataFrame, feeds: int) -> Array:
-    """Add the faults, and return the positions of the days that they touch."""
-    values = history.to_numpy(copy=True)
-    days = len(history)
+# %% ../../nbs/examples/02_simulated.ipynb #ac7eb2ff
+def _spoil(rng: np.random.Generator, values: Array, feeds: int) -> Array:
+    """Add the faults to `values`, and say which days they touch."""
+    days = len(values)
     lasting = np.arange(min(30, days // 20)) + int(days * 0.3)
     values[lasting, feeds + values[:, feeds:].mean(axis=0).argmax()] *= 0.92
     picked = rng.choice(days, 5 * max(days // 400, 1), replace=False).reshape(5, -1)
@@ -96,8 +95,7 @@ def _spoil(rng: np.random.Generator, history: pd.DataFrame, feeds: int) -> Array
     values[kilograms, feeds:] *= 1000
     shutdown = np.arange(min(28, days // 10)) + int(days * 0.6)
     values[shutdown] = rng.normal(0, 2 if feeds else 0.0004, (len(shutdown), values.shape[1]))
-    history[:] = values
-    return np.concatenate([lasting, picked.ravel(), shutdown])
+    return np.isin(np.arange(days), [*lasting, *picked.ravel(), *shutdown])
 
 # %% ../../nbs/examples/02_simulated.ipynb #b292ac9a
 _FEEDS = ["feed VGO", "feed residue"]
@@ -124,7 +122,7 @@ def _true_matrix(percent: list[list[float]]) -> pd.DataFrame:
 def _true_shifts(effects: Array, outputs: list[str]) -> pd.DataFrame:
     return pd.DataFrame(effects[:2], _CONDITIONS.index, outputs).div(_CONDITIONS, axis=0)
 
-# %% ../../nbs/examples/02_simulated.ipynb #d7c63b64
+# %% ../../nbs/examples/02_simulated.ipynb #001c0a30
 def simulated_cracker(days: int = 1461, seed: int = 0, faults: bool = True) -> Simulation:
     """Simulate a catalytic cracker's daily feeds and outputs, in tonnes.
 
@@ -161,19 +159,19 @@ def simulated_cracker(days: int = 1461, seed: int = 0, faults: bool = True) -> S
     made = feeds.sum(axis=1, keepdims=True) * (drivers @ effects)
     for part, percent in zip(parts.T, _PERCENT.values(), strict=False):
         made += part[:, None] * (feeds @ np.array(percent) / 100)
-    history = pd.DataFrame(np.hstack([feeds, made * errors]), dates, _FEEDS + _OUTPUTS)
+    tonnes = np.hstack([feeds, made * errors])
+    spoiled = faults and _spoil(rng, tonnes, feeds=2)
+    history = pd.DataFrame(tonnes, dates, _FEEDS + _OUTPUTS)
 
     ramps = pd.Series(parts.max(axis=1) < 1, dates)
-    truth = pd.Series(np.array(list(_PERCENT))[route], dates, name="route").mask(ramps)
-    if faults:
-        truth.iloc[_spoil(rng, history, feeds=2)] = None
+    truth = pd.Series(np.array(list(_PERCENT))[route], dates, name="route").mask(ramps | spoiled)
     conditions = _record(drivers, parts @ list(_SET_POINTS.values())[: parts.shape[1]], dates)
     matrices = {name: _true_matrix(percent) for name, percent in _PERCENT.items()}
     shifts = _true_shifts(effects, _OUTPUTS)
     return Simulation(history.round(1), truth, conditions, shifts, ramps, matrices)
 
-# %% ../../nbs/examples/02_simulated.ipynb #71100f00
-def _profiles(rng: np.random.Generator, k: int) -> Array:
+# %% ../../nbs/examples/02_simulated.ipynb #f7a3e3b2
+def _random_profiles(rng: np.random.Generator, k: int) -> Array:
     outputs = int(rng.integers(max(k, 4), max(k, 10) + 1))
     usual = rng.uniform(1, 4, outputs)
     gain = rng.uniform(0.05, 0.09, (k, 1))
@@ -187,7 +185,7 @@ def _trades(rng: np.random.Generator, usual: Array) -> Array:
     moves -= moves.sum(axis=1, keepdims=True) * usual
     return moves / np.linalg.norm(moves, axis=1, keepdims=True) / [[1], [1.5], [3], [2]]
 
-# %% ../../nbs/examples/02_simulated.ipynb #670c9532
+# %% ../../nbs/examples/02_simulated.ipynb #faab64cf
 def simulated_unit(
     seed: int,
     k: int = 3,  # routes
@@ -202,7 +200,7 @@ def simulated_unit(
     """A simulated unit's daily yields, as fractions."""
     rng = np.random.default_rng(seed)
     dates = _calendar(days)
-    profiles = _profiles(rng, k)
+    profiles = _random_profiles(rng, k)
     outputs = [f"cut {j + 1}" for j in range(profiles.shape[1])]
     shares = rng.uniform(1, 4, k)
     shares[-1] = shares[:-1].sum() / 24 if rare else shares[-1]
@@ -215,21 +213,19 @@ def simulated_unit(
     effects = wander * _trades(rng, profiles.mean(axis=0))
     parts = _ramp(rng, route) if ramps else np.eye(route.max() + 1)[route]
     yields = parts @ profiles[: parts.shape[1]] + drivers @ effects
-    history = pd.DataFrame(yields + change - change.mean(axis=1, keepdims=True), dates, outputs)
+    measured = yields + change - change.mean(axis=1, keepdims=True)
+    spoiled = faults and _spoil(rng, measured, feeds=0)
+    history = pd.DataFrame(measured, dates, outputs)
 
     between = pd.Series(parts.max(axis=1) < 1, dates)
-    truth = pd.Series(route, dates, name="route").mask(between)
-    if faults:
-        truth = truth.mask(np.isin(np.arange(days), _spoil(rng, history, feeds=0)))
+    truth = pd.Series(route, dates, name="route").mask(between | spoiled)
     conditions = _record(drivers, 510.0 + 8 * route, dates)
     return Simulation(history, truth, conditions, _true_shifts(effects, outputs), between)
 
-# %% ../../nbs/examples/02_simulated.ipynb #f2376ca1
+# %% ../../nbs/examples/02_simulated.ipynb #73903a2c
 def recovered(truth: pd.Series, found: Array | pd.Series) -> bool:
     """Whether `found`, a label or a missing value for each day, matches the true routes."""
     table = pd.crosstab(truth.to_numpy(), np.asarray(found))
-    if table.empty:
-        return False
     together = table.max(axis=1) / truth.value_counts()
     one_each = table.idxmax(axis=1).nunique() == truth.nunique() == pd.Series(found).nunique()
     return bool(one_each and together.min(skipna=False) >= 0.9)

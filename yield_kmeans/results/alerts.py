@@ -8,7 +8,7 @@ __all__ = ['LONGEST_RAMP', 'MOVED', 'SIZES', 'ZERO', 'DRIFT', 'JUMPS', 'USUAL_JU
            'part_shown', 'start_of_move', 'moves', 'estimated_errors', 'transitions', 'likelihoods', 'chances_of',
            'tolerance_of', 'meter_errors', 'is_explained', 'without', 'alerts_in']
 
-# %% ../../nbs/results/02_alerts.ipynb #9d7bd500
+# %% ../../nbs/results/02_alerts.ipynb #9fc37357
 from typing import NamedTuple
 
 import numpy as np
@@ -16,10 +16,9 @@ from scipy.special import softmax
 
 from ..common import Array
 from yield_kmeans.routes.meters import (
-    as_offset,
     has_balance,
     meter_lines,
-    shifts_during,
+    shift_during,
     suspect_meter,
 )
 from ..routes.model import NEARBY, WEEK, RouteModel, runs_of
@@ -190,13 +189,12 @@ def tolerance_of(fitted: RouteModel) -> float:
     unmetered = 1 - fitted.centers.sum(axis=1).mean()
     return float(max(LEAST_CHANGE / 2, min(ALLOWED_WANDER * wander, unmetered / 3)))
 
-# %% ../../nbs/results/02_alerts.ipynb #dcc33a32
+# %% ../../nbs/results/02_alerts.ipynb #79cef858
 def _is_clear(meter: int, offsets: Array, start: int, fitted: RouteModel) -> bool:
     """Whether the step in `offsets` on day `start` clearly points to this meter."""
     days = np.arange(max(start - 2 * WEEK, 0), len(offsets))
-    shifts, variances = shifts_during(offsets[days], days[:, None] >= start, fitted)
-    step, whitening = as_offset(shifts[0], variances[0], fitted)
-    suspect = suspect_meter(step, fitted.centers.mean(axis=0), whitening, fitted)
+    step, narrower = shift_during(offsets[days], days >= start, fitted)
+    suspect = suspect_meter(step, fitted.centers.mean(axis=0), narrower)
     return bool((suspect.clear & (suspect.meter == meter)).item())
 
 # %% ../../nbs/results/02_alerts.ipynb #30a31067

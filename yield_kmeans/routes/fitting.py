@@ -6,7 +6,7 @@
 __all__ = ['SAMPLE', 'STRETCH', 'LAST_ROUNDS', 'sample_rows', 'balance_levels', 'owners', 'seeded', 'episodes_in', 'route_order',
            'Options', 'Fit', 'learn', 'fit_routes', 'refit']
 
-# %% ../../nbs/routes/11_fitting.ipynb #3ed36295
+# %% ../../nbs/routes/11_fitting.ipynb #dbf5201b
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -26,13 +26,13 @@ from yield_kmeans.routes.count import (
     SLICED,
     Seen,
     assigned,
+    drop_clusters,
     find_labels,
     least_days,
     least_days_once,
     merge_weakest,
     seen_once,
     separations,
-    without,
 )
 from yield_kmeans.routes.hours import (
     WHOLE_DAY,
@@ -88,7 +88,7 @@ def _by_hash(yields: Array, rows: Array, most: int) -> Array:
             return rows[lowest[np.argsort(drawn[lowest])]]
     return thinned(rows[np.argsort(drawn)], most)
 
-# %% ../../nbs/routes/11_fitting.ipynb #f0cb7723
+# %% ../../nbs/routes/11_fitting.ipynb #7d8db25d
 def sample_rows(
     readings: Readings, step: float | None, logged: Array | None
 ) -> tuple[Array, Array]:
@@ -100,18 +100,15 @@ def sample_rows(
         )
     share = min(SAMPLE / len(rows), 1)
     chained = follows | np.roll(follows, -1)
-    starts = np.arange(0, len(rows), round(STRETCH / share))
-    picked = (starts[:, None] + np.arange(STRETCH)).ravel()
-    picked = picked[picked < len(rows)]
-    lone = rows[~chained]
-    lone = _by_hash(readings.yields, lone, int(share * len(lone)) + 1)
-    if logged is not None and share < 1:
-        picked = np.union1d(picked, thinned(np.flatnonzero(logged[rows] >= 0), SAMPLE))
-    picked = picked[chained[picked]]
-    linked = follows[picked] & (np.diff(picked, prepend=-2) == 1)
-    return np.append(rows[picked], lone), np.append(linked, np.zeros(len(lone), np.bool_))
+    picked = np.arange(len(rows)) % round(STRETCH / share) < STRETCH
+    if logged is not None:
+        picked[thinned(np.flatnonzero(logged[rows] >= 0), SAMPLE)] = True
+    picked &= chained
+    linked = (follows & np.roll(picked, 1))[picked]
+    lone = _by_hash(readings.yields, rows[~chained], int(share * np.sum(~chained)) + 1)
+    return np.append(rows[picked], lone), np.pad(linked, (0, len(lone)))
 
-# %% ../../nbs/routes/11_fitting.ipynb #ce4b238c
+# %% ../../nbs/routes/11_fitting.ipynb #5c44a7c0
 def balance_levels(sample: Sample, labels: Array) -> Array:
     """For each day, the level at which the balance stood, as on the commonest route."""
     fitted = estimate(sample, labels)
@@ -120,8 +117,7 @@ def balance_levels(sample: Sample, labels: Array) -> Array:
     totals = fitted.centers.sum(axis=1)
     usual = totals[np.bincount(labels + 1)[1:].argmax()]
     totals[seen_once(labels) & (usual > WHOLE_FEED)] = usual
-    routes = labels.copy()
-    routes[labels < 0] = reconciled_route(sample.yields[labels < 0], fitted)
+    routes = np.where(labels >= 0, labels, reconciled_route(sample.yields, fitted))
     balance = sample.yields.sum(axis=1) - totals[routes] + usual
     steps = steps_in(balance, LEAST_CHANGE if usual > WHOLE_FEED else LARGE_CHANGE)
     stretches = np.split(balance, steps)
@@ -167,14 +163,12 @@ def seeded(sample: Sample, labels: Array, logged: Array, k: int | None) -> Array
         labels = merge_weakest(labels, table, len(table) - 1)
     return labels
 
-# %% ../../nbs/routes/11_fitting.ipynb #e41993d4
+# %% ../../nbs/routes/11_fitting.ipynb #fd26152f
 def episodes_in(sample: Sample, labels: Array) -> list[slice]:
     """The brief stretches of days on which the unit ran in a way that is no route."""
     starts, ends = runs_of(labels < 0, sample.follows)
     brief = (ends - starts >= WEEK) & (ends - starts < least_days_once(len(labels)))
     brief &= labels[starts] < 0
-    if not brief.any():
-        return []
     metered = is_metered(judge(sample.yields, sample.follows, estimate(sample, labels)).trouble)
     found = []
     for span in map(slice, starts[brief], ends[brief], strict=True):
@@ -184,11 +178,11 @@ def episodes_in(sample: Sample, labels: Array) -> list[slice]:
             found.append(span)
     return found
 
-# %% ../../nbs/routes/11_fitting.ipynb #9e916732
+# %% ../../nbs/routes/11_fitting.ipynb #f6477a61
 LAST_ROUNDS = 4  # by then only a day or two still change
 
 
-def _converged(sample: Sample, labels: Array, kept: Array, counted: bool) -> RouteModel:
+def _last_rounds(sample: Sample, labels: Array, kept: Array, counted: bool) -> RouteModel:
     rounds = 0
     while True:
         rounds += 1
@@ -196,7 +190,7 @@ def _converged(sample: Sample, labels: Array, kept: Array, counted: bool) -> Rou
         new = np.where(kept, judge(sample.yields, sample.follows, fitted).labels, -1)
         sizes = np.bincount(new + 1, minlength=len(fitted.centers) + 1)[1:]
         if len(sizes) > 1 and sizes.min() < (least_days(len(new)) if counted else 1):
-            labels = without(labels, np.arange(len(sizes)) == sizes.argmin())
+            labels = drop_clusters(labels, np.arange(len(sizes)) == sizes.argmin())
         elif rounds < LAST_ROUNDS and sizes.any() and not np.array_equal(new, labels):
             labels = new
         elif counted and len(sizes) > 1 and (table := separations(sample, new)).min() < DISTINCT:
@@ -257,10 +251,10 @@ def _searched(sample: Sample, k: int | None) -> tuple[Array, Seen, Array, Array]
         labels, seen = find_labels(sample, kept, k)
     return labels, seen, levels, kept
 
-# %% ../../nbs/routes/11_fitting.ipynb #a5066566
+# %% ../../nbs/routes/11_fitting.ipynb #f18c910b
 def _final_model(sample: Sample, labels: Array, kept: Array, options: Options) -> RouteModel:
     k = options.k
-    fitted = _converged(sample, labels, kept, counted=k is None and options.logged is None)
+    fitted = _last_rounds(sample, labels, kept, counted=k is None and options.logged is None)
     plain = k and (len(fitted.centers) < k or separations(sample, labels).min() < SLICED)
     if k and plain:
         fitted = _plain_k_means(sample, labels, kept, k)

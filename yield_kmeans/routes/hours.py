@@ -53,8 +53,9 @@ def judge_rows(readings: Readings, fitted: RouteModel, step: float | None) -> Ve
     _mark_known(verdicts, readings, fitted)
     return verdicts
 
-# %% ../../nbs/routes/10_hours.ipynb #eaa84758
+# %% ../../nbs/routes/10_hours.ipynb #be2cd9b0
 _UNITS = 2.0**30  # to a yield of 1; the sums of a day of seconds stay below 2**53
+_WILDEST = 60  # a yield is clipped here, which keeps them so
 
 
 def day_sums(readings: Readings, passed: Array, running: Array) -> pd.DataFrame:
@@ -64,7 +65,7 @@ def day_sums(readings: Readings, passed: Array, running: Array) -> pd.DataFrame:
     weights = np.rint(readings.throughput[rows] / running[1] * _UNITS)
     sums = [np.bincount(groups), np.bincount(groups, weights)]
     for output in readings.yields.T:
-        sums.append(np.bincount(groups, np.rint(output[rows].clip(-60, 60) * weights)))
+        sums.append(np.bincount(groups, np.rint(output[rows].clip(-_WILDEST, _WILDEST) * weights)))
     index = pd.MultiIndex.from_arrays([keys // 2, keys % 2 == 1], names=["day", "passed"])
     return pd.DataFrame(np.transpose(sums), index, dtype=np.float64)
 

@@ -5,11 +5,12 @@
 # %% auto #0
 __all__ = ['CLEAR_LEAD', 'MOST_OF_FEED', 'WHOLE_FEED', 'NOISE_ALLOWANCE', 'WANDER_ALLOWANCE', 'ENOUGH', 'WANDER_MEMORY', 'DEAD',
            'SELDOM', 'WINDOWS', 'STANDS_OUT', 'NEARLY_ALL', 'meter_lines', 'reconcile', 'reconciled_route', 'Suspect',
-           'suspect_meter', 'has_balance', 'standardised_residuals', 'cusum_intervals', 'shifts_during', 'as_offset',
+           'suspect_meter', 'has_balance', 'standardised_residuals', 'cusum_intervals', 'shift_during',
            'meter_bias_clusters', 'steps_in', 'closes_exactly']
 
-# %% ../../nbs/routes/05_meters.ipynb #b75f082c
+# %% ../../nbs/routes/05_meters.ipynb #34c9d8ce
 from collections import defaultdict
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +20,7 @@ from scipy.linalg import solve_toeplitz
 from ..common import Array
 from ..engine.compile import compiled
 from .decoding import CLEARLY
-from .model import WEEK, RouteModel, means_between
+from .model import WEEK, RouteModel
 from .scatter import Measured, Sample, measure, rounding_of
 
 # %% ../../nbs/routes/05_meters.ipynb #7ab055bd
@@ -28,27 +29,25 @@ def meter_lines(profile: Array, shares: bool) -> Array:
     alone = np.eye(len(profile))
     return alone - profile if shares else np.vstack([alone, profile])
 
-# %% ../../nbs/routes/05_meters.ipynb #b9dbb1d3
-def reconcile(
-    offsets: Array, profile: Array, whitening: Array, shares: bool
-) -> tuple[Array, Array]:
+# %% ../../nbs/routes/05_meters.ipynb #069b56ed
+def reconcile(offsets: Array, profile: Array, fitted: RouteModel) -> tuple[Array, Array]:
     """Days x meters: the error that best explains the `offsets`, and the squared distance left."""
-    whitened = offsets @ whitening
-    lines = meter_lines(profile, shares) @ whitening
+    whitened = offsets @ fitted.whitening
+    lines = meter_lines(profile, fitted.shares) @ fitted.whitening
     along = whitened @ lines.T
     error = along / (lines**2).sum(axis=1).clip(1e-12)
     left = ((whitened**2).sum(axis=1, keepdims=True) - along * error).clip(0)
-    if not shares:  # a wrong feed scales the day's scatter too
+    if not fitted.shares:  # a wrong feed scales the day's scatter too
         left[:, -1] /= (1 + error[:, -1]).clip(1e-6) ** 2
     return error, left
 
-# %% ../../nbs/routes/05_meters.ipynb #052a0c89
+# %% ../../nbs/routes/05_meters.ipynb #8e06053e
 def reconciled_route(yields: Array, fitted: RouteModel) -> Array:
     """Each day's nearest route, allowing for one wrong meter."""
-    left = [reconcile(yields - c, c, fitted.whitening, fitted.shares)[1] for c in fitted.centers]
+    left = [reconcile(yields - profile, profile, fitted)[1] for profile in fitted.centers]
     return np.min(left, axis=2).argmin(axis=0)
 
-# %% ../../nbs/routes/05_meters.ipynb #fd890b15
+# %% ../../nbs/routes/05_meters.ipynb #28cf46cd
 CLEAR_LEAD = 4.0  # in squared distance: odds of about seven to one
 
 
@@ -62,13 +61,13 @@ class Suspect(NamedTuple):
     clear: Array
 
 
-def suspect_meter(offsets: Array, profile: Array, whitening: Array, fitted: RouteModel) -> Suspect:
+def suspect_meter(offsets: Array, profile: Array, fitted: RouteModel) -> Suspect:
     """The likeliest wrong meter for days that are `offsets` from a `profile`."""
-    errors, left = reconcile(offsets, profile, whitening, fitted.shares)
+    errors, left = reconcile(offsets, profile, fitted)
     meter = left.argmin(axis=1)
     error = errors[np.arange(len(offsets)), meter]
     best, second = np.sort(left, axis=1)[:, :2].T
-    before = ((offsets @ whitening) ** 2).sum(axis=1)
+    before = ((offsets @ fitted.whitening) ** 2).sum(axis=1)
     explains = best < np.minimum(before / 2, fitted.limits.max() ** 2)
     caused = error * meter_lines(profile, fitted.shares).sum(axis=1)[meter]
     agrees = np.abs(offsets.sum(axis=1) - caused) < np.abs(caused) / 2
@@ -135,28 +134,22 @@ def cusum_intervals(days: Measured, routes: Array, fitted: RouteModel) -> list[s
             found.append(slice(int(starts[last]), last + 1))
     return found[::-1]
 
-# %% ../../nbs/routes/05_meters.ipynb #7a582663
+# %% ../../nbs/routes/05_meters.ipynb #8a4b3a48
 WANDER_MEMORY = 0.93  # the least autocorrelation of wander itself: a memory of two weeks
 
 
-def shifts_during(offsets: Array, during: Array, fitted: RouteModel) -> tuple[Array, Array]:
-    """For each column of days x intervals `during`: the shift in each direction, and its variance."""
-    whitened = offsets @ fitted.whitening
-    shifts = np.empty((during.shape[1], len(fitted.autocorrelation)))
-    variances = np.empty_like(shifts)
-    for axis, phi in enumerate(fitted.autocorrelation):
-        correlations = phi * max(phi, WANDER_MEMORY) ** np.arange(-1, len(whitened) - 1)
+def shift_during(offsets: Array, during: Array, fitted: RouteModel) -> tuple[Array, RouteModel]:
+    """How far the days `during` an interval are shifted, as one day, and the model to test it in."""
+    shifts = []
+    variances = []
+    for whitened, phi in zip((offsets @ fitted.whitening).T, fitted.autocorrelation, strict=True):
+        correlations = phi * max(phi, WANDER_MEMORY) ** np.arange(-1, len(offsets) - 1)
         correlations[0] = 1
         weights = solve_toeplitz(correlations, during.astype(np.float64))
-        variances[:, axis] = 1 / (weights * during).sum(axis=0)
-        shifts[:, axis] = whitened[:, axis] @ weights * variances[:, axis]
-    return shifts, variances
-
-
-def as_offset(shift: Array, variance: Array, fitted: RouteModel) -> tuple[Array, Array]:
-    """A shift as an offset of the yields, and the whitening in which to test the meters."""
-    offset = np.linalg.lstsq(fitted.whitening.T, shift)[0]
-    return offset[None], fitted.whitening / np.sqrt(variance)
+        variances.append(1 / (weights @ during))
+        shifts.append(weights @ whitened * variances[-1])
+    offset = np.linalg.lstsq(fitted.whitening.T, shifts)[0]
+    return offset[None], replace(fitted, whitening=fitted.whitening / np.sqrt(variances))
 
 # %% ../../nbs/routes/05_meters.ipynb #d9d60ade
 DEAD = 0.02  # of its usual reading; a dead meter seldom reads exactly zero
@@ -169,7 +162,7 @@ def _seldom(labels: Array, clusters: list[int], most: int) -> bool:
     visits = inside[0] + np.sum(inside[1:] & ~inside[:-1])
     return bool(visits <= most and inside.mean() < SELDOM)
 
-# %% ../../nbs/routes/05_meters.ipynb #902e7a90
+# %% ../../nbs/routes/05_meters.ipynb #b890d8ef
 def meter_bias_clusters(sample: Sample, labels: Array, fitted: RouteModel, least: float) -> Array:
     """Which clusters are another cluster, wrongly metered by at `least` so much of the feed."""
     totals = fitted.centers.sum(axis=1)
@@ -179,7 +172,7 @@ def meter_bias_clusters(sample: Sample, labels: Array, fitted: RouteModel, least
     found = np.zeros(len(totals), np.bool_)
     suspects: dict[object, list[int]] = defaultdict(list)
     for other, profile in enumerate(fitted.centers):
-        case = suspect_meter(fitted.centers - profile, profile, fitted.whitening, fitted)
+        case = suspect_meter(fitted.centers - profile, profile, fitted)
         broken = case.agrees & (np.abs(totals - totals[other]) > least)
         broken &= np.abs(totals - usual) > abs(totals[other] - usual)
         for cluster in np.flatnonzero(case.explains & apart[other]).tolist():
@@ -192,23 +185,22 @@ def meter_bias_clusters(sample: Sample, labels: Array, fitted: RouteModel, least
         found[clusters] |= _seldom(labels, clusters, 2 if has_balance(fitted) else 1)
     return found
 
-# %% ../../nbs/routes/05_meters.ipynb #90c4c49a
+# %% ../../nbs/routes/05_meters.ipynb #88cefb1d
 WINDOWS = (2 * WEEK, 8 * WEEK, 20 * WEEK)  # days on each side of a step
 STANDS_OUT = 7.4  # times the median, or 5 standard deviations, which chance hardly ever reaches
 
 
 def steps_in(values: Array, least: float) -> list[int]:
     """The days on which `values` step by at `least` so much, and stay there."""
-    smooth = pd.Series(values).rolling(5, min_periods=1, center=True).median().to_numpy()[:, None]
+    smooth = pd.Series(values).rolling(5, min_periods=1, center=True).median()
     found: list[int] = []
     usual = 0.0
     for width in (width for width in WINDOWS if 3 * width <= len(values)):
-        days = np.arange(width, len(values) - width + 1)
-        after = means_between(smooth, days, days + width)
-        jumps = np.abs(after - means_between(smooth, days - width, days)).ravel()
-        usual = max(np.median(jumps), usual / 2)
-        large = np.flatnonzero(jumps > max(least, STANDS_OUT * usual))
-        for day in days[large[np.argsort(-jumps[large], kind="stable")]].tolist():
+        means = smooth.rolling(width).mean()  # of the window that ends on each day
+        jumps = (means.shift(1 - width) - means.shift(1)).abs()
+        usual = max(jumps.median(), usual / 2)
+        large = jumps[jumps > max(least, STANDS_OUT * usual)]
+        for day in large.sort_values(ascending=False, kind="stable").index:
             if all(abs(day - other) >= width for other in found):
                 found.append(day)
     return sorted(found)
