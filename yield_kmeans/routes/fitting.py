@@ -88,7 +88,7 @@ def _by_hash(yields: Array, rows: Array, most: int) -> Array:
             return rows[lowest[np.argsort(drawn[lowest])]]
     return thinned(rows[np.argsort(drawn)], most)
 
-# %% ../../nbs/routes/11_fitting.ipynb #7d8db25d
+# %% ../../nbs/routes/11_fitting.ipynb #c288417c
 def sample_rows(
     readings: Readings, step: float | None, logged: Array | None
 ) -> tuple[Array, Array]:
@@ -100,7 +100,7 @@ def sample_rows(
         )
     share = min(SAMPLE / len(rows), 1)
     chained = follows | np.roll(follows, -1)
-    picked = np.arange(len(rows)) % round(STRETCH / share) < STRETCH
+    picked = np.resize(np.arange(round(STRETCH / share)) < STRETCH, len(rows))
     if logged is not None:
         picked[thinned(np.flatnonzero(logged[rows] >= 0), SAMPLE)] = True
     picked &= chained
@@ -108,7 +108,7 @@ def sample_rows(
     lone = _by_hash(readings.yields, rows[~chained], int(share * np.sum(~chained)) + 1)
     return np.append(rows[picked], lone), np.pad(linked, (0, len(lone)))
 
-# %% ../../nbs/routes/11_fitting.ipynb #5c44a7c0
+# %% ../../nbs/routes/11_fitting.ipynb #ce4b238c
 def balance_levels(sample: Sample, labels: Array) -> Array:
     """For each day, the level at which the balance stood, as on the commonest route."""
     fitted = estimate(sample, labels)
@@ -117,7 +117,8 @@ def balance_levels(sample: Sample, labels: Array) -> Array:
     totals = fitted.centers.sum(axis=1)
     usual = totals[np.bincount(labels + 1)[1:].argmax()]
     totals[seen_once(labels) & (usual > WHOLE_FEED)] = usual
-    routes = np.where(labels >= 0, labels, reconciled_route(sample.yields, fitted))
+    routes = labels.copy()
+    routes[labels < 0] = reconciled_route(sample.yields[labels < 0], fitted)
     balance = sample.yields.sum(axis=1) - totals[routes] + usual
     steps = steps_in(balance, LEAST_CHANGE if usual > WHOLE_FEED else LARGE_CHANGE)
     stretches = np.split(balance, steps)

@@ -82,7 +82,7 @@ def has_balance(fitted: RouteModel) -> bool:
     """Whether the outputs account for enough of a known feed to convict a meter."""
     return not fitted.shares and fitted.centers.sum(axis=1).mean() > MOST_OF_FEED
 
-# %% ../../nbs/routes/05_meters.ipynb #c4c6203e
+# %% ../../nbs/routes/05_meters.ipynb #ee92375c
 NOISE_ALLOWANCE = 1.0  # standard deviations: half the smallest error worth catching
 WANDER_ALLOWANCE = 3.5  # standard deviations, which slow wander hardly ever reaches
 ENOUGH = 6.0  # a sum that noise alone reaches about once in ten years
@@ -95,7 +95,8 @@ def standardised_residuals(
     lines = meter_lines(fitted.centers.mean(axis=0), fitted.shares) @ fitted.whitening
     lines /= np.linalg.norm(lines, axis=1, keepdims=True)
     expected = fitted.centers @ fitted.whitening @ lines.T
-    residuals = days.whitened @ lines.T - expected.take(routes, axis=0)
+    residuals = days.whitened @ lines.T
+    residuals -= expected.take(routes, axis=0)
     slow = lines**2 @ fitted.autocorrelation
     return residuals, NOISE_ALLOWANCE + (WANDER_ALLOWANCE - NOISE_ALLOWANCE) * slow
 

@@ -65,12 +65,12 @@ class Readings(NamedTuple):
     seconds: Array  # each row's time on the plant's clock, or NaN if it has none
     frozen: Sequence[tuple[Array, int | None]] = ()  # rows, and their meter or `None` for all
 
-# %% ../../nbs/routes/01_model.ipynb #26ac6306
+# %% ../../nbs/routes/01_model.ipynb #0b64eab2
 def plain_readings(yields: Array, throughput: Array, times: pd.Index, running: Array) -> Readings:
     """The readings of a table with these yields, throughputs and times."""
     usable = (throughput >= running[0]) & (throughput <= running[1])
     for output in yields.T:
-        usable &= np.abs(output) < ABSURD_YIELD
+        usable &= (output < ABSURD_YIELD) & (output > -ABSURD_YIELD)
     if not isinstance(times, pd.DatetimeIndex):
         return Readings(yields, throughput, usable, np.broadcast_to(np.nan, len(times)))
     elapsed = times.tz_localize(None).to_numpy() - np.datetime64(0, "s")
