@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 
 from yield_kmeans import find_routes
 from yield_kmeans.examples.simulated import recovered
-from yield_kmeans.routes import days, scatter
+from yield_kmeans.routes import model, scatter
 
 SEEDS = range(1000, 1030)
 
@@ -37,10 +37,6 @@ def one_limit(distances, labels, directions):
 
 def normal_limit(distances, directions):
     return np.sqrt(directions) + scatter.BEYOND
-
-
-def fixed_floor(yields, resolve=scatter.resolution_of):
-    return resolve(yields)._replace(floor=scatter.FLOOR)
 
 
 # Each rule, the case that needs it, and the names that are replaced to leave it out.
@@ -67,12 +63,12 @@ RULES = {
     ),
     "Steps in the balance": ("a meter 7% low for the last third", {"steps_in": lambda *_: []}),
     "CUSUM intervals": ("a meter 7% low for 40 days", {"cusum_intervals": lambda *_: []}),
-    "Frozen meters": ("a meter frozen for three weeks", {"rows_to_freeze": lambda *_: days.NEVER}),
+    "Frozen meters": ("a meter frozen for three weeks", {"rows_to_freeze": lambda *_: model.NEVER}),
     "Ramps": ("ramps", {"ramps": lambda days, routes, *_: np.full(len(routes), False)}),
     "The second look": ("fifteen routes", {"second_look": lambda sample, labels, *_: labels}),
     "A limit that follows the tails": ("long-tailed noise", {"limit_of": normal_limit}),
     "A wider limit for a noisy route": ("a rare, noisy route", {"limits_of": one_limit}),
-    "A floor for rounding": ("yields in whole percent", {"resolution_of": fixed_floor}),
+    "A floor for rounding": ("yields in whole percent", {"COARSEST": 0}),
     "A least change of one point": ("one route, with steps of 0.8 points", {"LEAST_CHANGE": 0}),
 }
 

@@ -7,7 +7,7 @@ __all__ = ['LEAST_SLOTS', 'MOST_SLOTS', 'UNSTEADY', 'LEAST_SCATTER', 'ALWAYS_KEP
            'WIDEST_FEED_MARGIN', 'MATTERS', 'ROUGHLY_KNOWN', 'amounts', 'Flows', 'in_slots', 'run_numbers', 'Fits',
            'undetermined', 'partly_pooled', 'fit_vectors', 'rebased']
 
-# %% ../../nbs/model/03_shifts.ipynb #9123fc98
+# %% ../../nbs/model/03_shifts.ipynb #b6fa278a
 from itertools import chain
 from typing import NamedTuple
 
@@ -25,7 +25,7 @@ from yield_kmeans.model.errors import (
     regress,
     wander_variance,
 )
-from ..routes.days import LONGEST_GAP
+from ..routes.model import LONGEST_GAP
 
 # %% ../../nbs/model/03_shifts.ipynb #07dda14c
 def amounts(weights: Array, bases: Array, labels: Array, feeds: Array, readings: Array) -> Array:

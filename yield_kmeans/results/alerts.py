@@ -8,7 +8,7 @@ __all__ = ['LONGEST_RAMP', 'MOVED', 'SIZES', 'ZERO', 'DRIFT', 'JUMPS', 'USUAL_JU
            'is_move', 'part_shown', 'start_of_move', 'moves', 'estimated_errors', 'transitions', 'likelihoods',
            'chances_of', 'tolerance_of', 'meter_errors', 'is_explained', 'unexpected_part', 'alerts_in']
 
-# %% ../../nbs/results/02_alerts.ipynb #2a821fe4
+# %% ../../nbs/results/02_alerts.ipynb #cc735304
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -16,15 +16,13 @@ import numpy as np
 from scipy.special import softmax
 
 from ..common import Array
-from ..routes.days import NEARBY, WEEK, runs_of
 from yield_kmeans.routes.meters import (
-    as_offset,
     has_balance,
     meter_lines,
-    shifts_during,
+    shift_during,
     suspect_meter,
 )
-from ..routes.model import RouteModel
+from ..routes.model import NEARBY, WEEK, RouteModel, runs_of
 from ..routes.scatter import LEAST_CHANGE
 from ..routes.verdicts import QUARTER, Trouble, Verdicts, is_metered, reach_of
 
@@ -187,13 +185,12 @@ def tolerance_of(fitted: RouteModel) -> float:
     unmetered = 1 - fitted.centers.sum(axis=1).mean()
     return float(max(LEAST_CHANGE / 2, min(ALLOWED_WANDER * wander, UNMETERED_WANDER * unmetered)))
 
-# %% ../../nbs/results/02_alerts.ipynb #dcc33a32
+# %% ../../nbs/results/02_alerts.ipynb #1608e41b
 def _is_clear(meter: int, offsets: Array, start: int, fitted: RouteModel) -> bool:
     """Whether the step in `offsets` on day `start` clearly points to this meter."""
     days = np.arange(max(start - 2 * WEEK, 0), len(offsets))
-    shifts, variances = shifts_during(offsets[days], days[:, None] >= start, fitted)
-    step, whitening = as_offset(shifts[0], variances[0], fitted)
-    suspect = suspect_meter(step, fitted.centers.mean(axis=0), whitening, fitted)
+    step, narrower = shift_during(offsets[days], days >= start, fitted)
+    suspect = suspect_meter(step, fitted.centers.mean(axis=0), narrower)
     return bool((suspect.clear & (suspect.meter == meter)).item())
 
 # %% ../../nbs/results/02_alerts.ipynb #686042d3

@@ -9,7 +9,7 @@ from __future__ import annotations
 __all__ = ['UNJUDGED', 'ALERT', 'TOO_SMALL', 'RUNNING_LIMITS', 'RUNNING_ROWS', 'TOO_SHORT', 'NEWS', 'UsableDays', 'days_in',
            'expected_offsets', 'short_file_note', 'Check', 'check_days']
 
-# %% ../../nbs/results/03_check.ipynb #9bab6972
+# %% ../../nbs/results/03_check.ipynb #37110a8f
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -38,10 +38,17 @@ from yield_kmeans.results.predict import (
     reason_for,
     typed_table,
 )
-from ..routes.days import DAY, NEARBY, WEEK, readings_of, rows_to_freeze, step_of
 from ..routes.hours import daily_readings, judge_days, judge_table, screen_rows
 from ..routes.meters import has_balance
-from ..routes.model import RouteModel
+from yield_kmeans.routes.model import (
+    DAY,
+    NEARBY,
+    WEEK,
+    RouteModel,
+    readings_of,
+    rows_to_freeze,
+    step_of,
+)
 from ..routes.scatter import LEAST_CHANGE, measure
 from ..routes.verdicts import QUARTER, Trouble, Verdicts
 lazy from ..model.result import YieldModel, load_model

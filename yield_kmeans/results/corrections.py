@@ -9,7 +9,7 @@ from __future__ import annotations
 __all__ = ['SECOND', 'PERIOD', 'CORRECTIONS', 'FEW', 'with_history', 'renamed', 'flattened', 'read_corrections', 'corrected',
            'correct']
 
-# %% ../../nbs/results/04_corrections.ipynb #98a1b992
+# %% ../../nbs/results/04_corrections.ipynb #883a52f6
 from dataclasses import replace
 from typing import Any
 
@@ -33,10 +33,9 @@ from yield_kmeans.results.predict import (
     runs_by,
 )
 from ..routes.count import DISTINCT
-from ..routes.days import DAY, NEARBY, runs_of, step_of
 from ..routes.fitting import refit
 from ..routes.hours import judge_table
-from ..routes.model import RouteModel
+from ..routes.model import DAY, NEARBY, RouteModel, runs_of, step_of
 from ..routes.verdicts import Trouble, Verdicts
 lazy from .routes import Routes
 

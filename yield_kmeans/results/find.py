@@ -9,7 +9,7 @@ from __future__ import annotations
 __all__ = ['SLIGHT', 'SAME_ROUTE', 'LIKE', 'CONSISTENT', 'UNEVEN', 'SHORT', 'unused', 'name_routes', 'pairs_of', 'disagreements',
            'noun_for', 'routes_in', 'find_routes']
 
-# %% ../../nbs/results/08_find.ipynb #6d81e04b
+# %% ../../nbs/results/08_find.ipynb #f187990a
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -49,8 +49,8 @@ from yield_kmeans.results.predict import (
 )
 from .routes import Routes, as_routes
 from .thresholds import spoken
-from ..routes.days import DAY, NEARBY, step_of
 from ..routes.fitting import Options, fit_routes, owners
+from ..routes.model import DAY, NEARBY, step_of
 
 # %% ../../nbs/results/08_find.ipynb #e353d7dc
 SLIGHT = 0.15  # of the largest lead: a smaller one is not worth a name

@@ -10,7 +10,7 @@ __all__ = ['Unusable', 'WORDING', 'LIKE_A_PROFILE', 'SET_ASIDE', 'LABEL', 'Kind'
            'Labelled', 'read_days', 'labelled', 'distances', 'words', 'assignments_of', 'in_time_order', 'runs_by',
            'typed_table', 'label_lazily']
 
-# %% ../../nbs/results/01_predict.ipynb #d9ae9a35
+# %% ../../nbs/results/01_predict.ipynb #d83c3b55
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum, StrEnum, auto
 from itertools import pairwise
@@ -27,9 +27,8 @@ from ..history.log import periods_at
 from ..history.table import time_order, times_of
 from ..history.yields import Basis, amounts_of, table_for
 from ..method.predict import walk_levels
-from ..routes.days import LONGEST_GAP, Readings, readings_of
 from ..routes.hours import MARGIN, PIECE, hand_down, judge_days, screen_rows
-from ..routes.model import RouteModel
+from ..routes.model import LONGEST_GAP, Readings, RouteModel, readings_of
 from ..routes.verdicts import Trouble, Verdicts
 lazy from .routes import RouteRecord, Routes
 
@@ -166,12 +165,12 @@ def _make_exceptions(exceptions: Array, seconds: Array, verdicts: Verdicts, labe
     for part, values in zip((labels, verdicts.trouble, verdicts.output), instead, strict=True):
         part[rows] = values[which[rows]]
 
-# %% ../../nbs/results/01_predict.ipynb #ce3f4c0b
+# %% ../../nbs/results/01_predict.ipynb #ead07c63
 def overrule(routes: Routes, readings: Readings, verdicts: Verdicts) -> Array:
     """Change the `verdicts` as the corrections say, and give each row's route number or -1."""
     _tolerate(routes, readings.yields, verdicts)
     labels = np.append(routes.route_of, -1)[verdicts.labels]
-    if len(routes.periods) and readings.seconds is not None:
+    if len(routes.periods):
         _bind(routes, readings.seconds, verdicts, labels)
         if len(routes.exceptions):
             _make_exceptions(routes.exceptions, readings.seconds, verdicts, labels)

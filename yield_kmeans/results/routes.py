@@ -9,7 +9,7 @@ from __future__ import annotations
 __all__ = ['SHOWN', 'RouteRecord', 'accounts_of', 'RouteTables', 'told_thresholds', 'check_route', 'Routes', 'load_routes',
            'as_routes']
 
-# %% ../../nbs/results/07_routes.ipynb #4a6fabeb
+# %% ../../nbs/results/07_routes.ipynb #f9c13b6d
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -61,9 +61,8 @@ from yield_kmeans.results.thresholds import (
     threshold_table,
 )
 from ..routes.count import DISTINCT
-from ..routes.days import DAY, LONGEST_GAP, WEEK, step_of
 from ..routes.hours import judge_table
-from ..routes.model import RouteModel
+from ..routes.model import DAY, LONGEST_GAP, WEEK, RouteModel, step_of
 from ..saving import check_not_input, load_document, save_document
 lazy from .. import YieldModel
 
