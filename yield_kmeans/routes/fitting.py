@@ -6,12 +6,13 @@
 __all__ = ['SAMPLE', 'STRETCH', 'LAST_ROUNDS', 'sample_rows', 'balance_levels', 'owners', 'seeded', 'episodes_in', 'route_order',
            'Options', 'Fit', 'learn', 'fit_routes', 'refit']
 
-# %% ../../nbs/routes/08_fitting.ipynb #dbf5201b
+# %% ../../nbs/routes/08_fitting.ipynb #3730c995
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.constants import golden
 
 from ..common import Array, Option, Question, thinned, when
 from ..engine.blocks import as_rows
@@ -88,7 +89,7 @@ def _by_hash(yields: Array, rows: Array, most: int) -> Array:
             return rows[lowest[np.argsort(drawn[lowest])]]
     return thinned(rows[np.argsort(drawn)], most)
 
-# %% ../../nbs/routes/08_fitting.ipynb #c288417c
+# %% ../../nbs/routes/08_fitting.ipynb #e41b216b
 def sample_rows(
     readings: Readings, step: float | None, logged: Array | None
 ) -> tuple[Array, Array]:
@@ -100,7 +101,8 @@ def sample_rows(
         )
     share = min(SAMPLE / len(rows), 1)
     chained = follows | np.roll(follows, -1)
-    picked = np.resize(np.arange(round(STRETCH / share)) < STRETCH, len(rows))
+    stretches = np.arange(len(rows) // STRETCH + 1)
+    picked = np.repeat(stretches * golden % 1 < share, STRETCH)[: len(rows)]
     if logged is not None:
         picked[thinned(np.flatnonzero(logged[rows] >= 0), SAMPLE)] = True
     picked &= chained
