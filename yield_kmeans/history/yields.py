@@ -162,7 +162,7 @@ def _checked(saved: dict[str, Any]) -> dict[str, Any]:
         raise ValueError("its units, outputs, factors or blanks make no sense")
     return found | {"unit": str(found["unit"]), "reading": checked_options(found["reading"])}
 
-# %% ../../nbs/history/04_yields.ipynb #52d1cbc8
+# %% ../../nbs/history/04_yields.ipynb #aba9346c
 def _look_up(option: str, wanted: Any, names: list[Any]) -> list[Any]:
     """The columns that an option names, in the table's spelling."""
     listed = [] if wanted is None else as_list(wanted)
@@ -172,7 +172,7 @@ def _look_up(option: str, wanted: Any, names: list[Any]) -> list[Any]:
     return [find_name(name, names) for name in listed]
 
 
-def _said(given: dict[str, Any], names: list[Any]) -> dict[Any, str]:
+def _roles_given(given: dict[str, Any], names: list[Any]) -> dict[Any, str]:
     """The role of each column that the user named. `given` has the names for each role."""
     said: dict[Any, str] = {}
     for role, wanted in given.items():
@@ -189,13 +189,13 @@ def _densities(given: Any, names: list[Any]) -> dict[Any, float]:
         raise Question(Option("densities"), " takes columns and their tonnes in each unit.")
     return dict(zip(_look_up("densities", pairs, names), map(float, pairs.values()), strict=True))
 
-# %% ../../nbs/history/04_yields.ipynb #3ef8dd01
+# %% ../../nbs/history/04_yields.ipynb #3ca7460b
 def _proposal(
     some: pd.DataFrame, units: list[str], given: dict[str, Any], like: Basis | None
 ) -> Columns:
     """The roles that were given, and those that the names propose for the other columns."""
     names = list(some)
-    said = _said(given, names)
+    said = _roles_given(given, names)
     for role in [role for role in given if like and given[role] is None]:
         said = dict.fromkeys(getattr(like, f"{role}s"), role) | said
     proposed = zip(names, map(role_of, names, units, strict=True), strict=True)
@@ -314,7 +314,7 @@ def _basis(columns: Columns, units: str, densities: dict[Any, float], *rest: Any
     named = units, feeds, outputs, conditions
     return Basis(*named, measures, densities, factors, unit, flows.no_mass, *rest)
 
-# %% ../../nbs/history/04_yields.ipynb #584e3d75
+# %% ../../nbs/history/04_yields.ipynb #8959bb8a
 @np.errstate(all="ignore")
 def choose_basis(
     table: pd.DataFrame,
@@ -350,9 +350,9 @@ def choose_basis(
     flows = _conversion(columns, densities, FEED, OUTPUT)
     columns.values = columns.values * [flows.factors.get(name, 1) for name in some]
     meanings = _blanks(columns, blanks, like)
+    doubt_names(columns)
     if OUTPUT not in columns.roles:
         raise Question("There is no column of outputs. Name them with ", Option("outputs"), ".")
-    doubt_names(columns)
     _check_complete(columns)
     drop_totals(columns)
     take_feedstocks(columns)
@@ -406,8 +406,8 @@ def _in_usual_units(table: pd.DataFrame, basis: Basis) -> pd.DataFrame:
     table.attrs["units"] = stated | basis.measures
     return table
 
-# %% ../../nbs/history/04_yields.ipynb #fe874c37
-def _stem(name: Any) -> str:
+# %% ../../nbs/history/04_yields.ipynb #4aed9238
+def _in_any_unit(name: Any) -> str:
     """What a name has in common with the same name in another unit."""
     stem, unit = name_and_unit(name)
     return fold(stem) + " in some unit" * bool(unit)
@@ -416,7 +416,7 @@ def _stem(name: Any) -> str:
 def _respelled(table: pd.DataFrame, usual: list[Any]) -> pd.DataFrame:
     """The table, with its columns under their `usual` names."""
     names: dict[Any, Any] = {}
-    for key in fold, _stem:
+    for key in fold, _in_any_unit:
         absent = {key(n): n for n in usual[::-1] if n not in table and n not in names.values()}
         keys = {name: key(name) for name in set(table.columns) - {*usual, *names}}
         counts = Counter(keys.values())

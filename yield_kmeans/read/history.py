@@ -146,7 +146,7 @@ def _all_pieces(files: list[Any], reading: Reading) -> Tables:
         _name_after_files(pieces, paths, reading)
     return pieces
 
-# %% ../../nbs/read/07_history.ipynb #62859cb7
+# %% ../../nbs/read/07_history.ipynb #1ad71a25
 def _texts(labels: Any) -> list[str]:
     return list(map(str, as_list(labels)))
 
@@ -160,12 +160,12 @@ def _period(choice: Any) -> str:
     )
 
 
-def _labels(choice: Any) -> dict[str, list[str]]:
+def _where(choice: Any) -> dict[str, list[str]]:
     if not isinstance(choice, Mapping):
         raise Question(Option("where"), " takes columns and their labels, as in {'train': 'east'}.")
     return {str(name): _texts(labels) for name, labels in choice.items()}
 
-# %% ../../nbs/read/07_history.ipynb #aa7892b4
+# %% ../../nbs/read/07_history.ipynb #ebbf29aa
 def checked_options(options: Mapping[str, Any]) -> dict[str, Any]:
     """The options that were given, if they all mean something."""
     given = {option: choice for option, choice in options.items() if choice is not None}
@@ -173,7 +173,7 @@ def checked_options(options: Mapping[str, Any]) -> dict[str, Any]:
         raise Question(Option("header"), " takes a line number, or 0 for none.")
     check_choice("dates", given.get("dates"), list(ORDERS))
     check_choice("decimal", given.get("decimal"), [".", ","])
-    plain = {"where": _labels, "resample": _period, "quality": _texts}
+    plain = {"where": _where, "resample": _period, "quality": _texts}
     return given | {option: plain[option](given[option]) for option in given if option in plain}
 
 # %% ../../nbs/read/07_history.ipynb #fd90133a

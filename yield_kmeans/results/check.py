@@ -75,7 +75,7 @@ def _completed(routes: Routes, table: pd.DataFrame, clock: pd.Index) -> RouteMod
         fitted = replace(fitted, frozen_after=np.array(rows))
     return fitted
 
-# %% ../../nbs/results/03_check.ipynb #76de0cc7
+# %% ../../nbs/results/03_check.ipynb #2429c2d9
 class UsableDays(NamedTuple):
     """The usable days of a file, in time order."""
 
@@ -93,7 +93,7 @@ def _gathered(routes: Routes, rows: Labelled) -> tuple[Array, Array, Verdicts, A
     sums = screen_rows(rows.readings, routes.fitted)[1]
     days = daily_readings(sums)[0]
     verdicts = Verdicts(*np.array(judge_days(sums, routes.fitted)[list(Verdicts._fields)]).T)
-    first_rows = np.searchsorted(np.asarray(rows.readings.seconds), np.asarray(days.seconds))
+    first_rows = rows.readings.seconds.searchsorted(days.seconds)
     return first_rows, days.yields, verdicts, overrule(routes, days, verdicts)
 
 # %% ../../nbs/results/03_check.ipynb #5a71afba
