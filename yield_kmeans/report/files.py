@@ -59,7 +59,7 @@ def _width(texts: Sequence[Any]) -> float:
     longest = max(len(str(text)) + sum(ord(c) > 0x2E7F for c in str(text)) for text in texts)
     return min(1.15 * longest + 4, 80)
 
-# %% ../../nbs/report/04_files.ipynb #e6893e29
+# %% ../../nbs/report/04_files.ipynb #46daadec
 _HEADING = {"bold": True, "bg_color": "#DDE6F0", "text_wrap": True, "valign": "top"}
 _TOP = 7  # the row of the first output, under the headings
 
@@ -69,14 +69,16 @@ def _vector(book: Any, sheet: Any, left: int, heading: list[str], rows: pd.DataF
     mark = ["undetermined"] * bool(rows["undetermined"].any())
     shade = {"bg_color": "#FCE4C8"} if mark else {}
     look = shade | {"num_format": f"0.{'0' * decimals_for(rows['estimate'])}%"}
-    _write(book, sheet, 3, left, heading + mark, _HEADING | shade)
+    for row in range(3, _TOP - 1):
+        sheet.merge_range(row, left, row, left + 2, "", book.add_format(_HEADING | shade))
+    _write(book, sheet, 3, left, heading + mark, _HEADING | shade | {"align": "center", "left": 1})
     for column, end in enumerate(["estimate", "low", "high"], start=left):
         _write(book, sheet, _TOP - 1, column, [end], _HEADING | {"align": "right"})
-        _write(book, sheet, _TOP, column, rows[end], look)
+        _write(book, sheet, _TOP, column, rows[end], look | {"left": int(column == left)})
     _write(book, sheet, _TOP + len(rows), left, [round(rows["estimate"].sum(), 9) + 0.0], look)
     _write(book, sheet, _TOP + len(rows) + 1, left, rows["base"].head(1), {"num_format": "0.0###"})
 
-# %% ../../nbs/report/04_files.ipynb #45c53669
+# %% ../../nbs/report/04_files.ipynb #12d36ffe
 def _with_bases(model: YieldModel) -> pd.DataFrame:
     """The model's intervals by route, with the base of each shift."""
     bases = np.pad(model.bases, [(0, 0), (len(model.feeds), 0)], constant_values=np.nan)
@@ -90,6 +92,7 @@ def _route_sheet(book: Any, sheet: Any, model: YieldModel, route: int) -> None:
     _write(book, sheet, _TOP, 0, map(str, labels), {"bold": True})
     sheet.set_column(0, 0, _width(labels))
     sheet.set_column(1, 3 * model.weights.shape[1], 14)
+    sheet.set_row(4, 15 * math.ceil(_width(model.feeds + model.conditions) / (3 * 14)))
     sheet.freeze_panes(_TOP, 1)
     vectors = _with_bases(model).loc[model.names[route]].groupby("term", sort=False)
     for place, (term, rows) in enumerate(vectors):
@@ -148,10 +151,10 @@ def _sheets(routes: Routes, model: YieldModel | None, tables: Any) -> dict[str, 
         sheets["backtest"] = model.backtest.rename_axis("output")
     return sheets
 
-# %% ../../nbs/report/04_files.ipynb #387a8d5a
+# %% ../../nbs/report/04_files.ipynb #0fbcaafd
 def _notes_table(routes: Routes, remarks: list[str], cut: list[str]) -> pd.DataFrame:
     flows = [with_unit(routes, name) for name in routes.basis.feeds + routes.basis.outputs]
-    notes = [str(routes.basis), f"The accounts add up the readings of {', '.join(flows)}."]
+    notes = [str(routes.basis), f"The feeds and outputs are {', '.join(flows)}."]
     notes += remarks + routes.remarks
     notes += [f"The last {MOST_ROWS:,} {name} are here. {name}.csv has all." for name in cut]
     return pd.DataFrame(index=pd.Index([worded(note, in_words) for note in notes], name="note"))
@@ -246,7 +249,7 @@ def _fill(
         listed = [f"{name}: {FILES[name]}" for name in files]
         (drafts / "report.html").write_text(page(title, routes, model, why, listed), "utf-8")
 
-# %% ../../nbs/report/04_files.ipynb #6a5d6af8
+# %% ../../nbs/report/04_files.ipynb #f56319b5
 def write_report(
     routes: Routes,
     folder: FilePath,
@@ -261,8 +264,9 @@ def write_report(
     The files are ``report.html``, to mail and print; ``report.xlsx``, the planner's workbook;
     ``routes.json`` and ``model.json``, to open later; ``assignments.csv``, ``profiles.csv``,
     ``campaigns.csv``, ``episodes.csv``, ``conditions.csv`` and ``accounts.csv``, the tables of
-    those names in `Routes` (the campaigns with any periods that corrections set aside); and ``model.csv`` and ``intervals.csv``, the model's ``table()`` and
-    ``intervals``. The model's files need feeds and masses, and the accounts need dates. In the CSV
+    those names in `Routes` (the campaigns with any periods that corrections set aside); and
+    ``model.csv`` and ``intervals.csv``, the model's ``table()`` and its ``intervals`` with each
+    shift's `base`. The model's files need feeds and masses, and the accounts need dates. In the CSV
     files, text that a spreadsheet would take for a formula has an apostrophe in front.
 
     Parameters

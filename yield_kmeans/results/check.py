@@ -310,7 +310,7 @@ def _plot_offsets(check: Check, ax: Axes) -> Axes:
     plots.time_axis(ax, moments)
     return ax
 
-# %% ../../nbs/results/03_check.ipynb #c4936bf2
+# %% ../../nbs/results/03_check.ipynb #00659a19
 @dataclass(frozen=True, eq=False, repr=False)
 class Check(Summarised):
     """Where a unit stands, as `Routes.check` returns it.
@@ -337,7 +337,7 @@ class Check(Summarised):
     balance : float or None
         The outputs as a percentage of the feed over the last week. None without a feed.
     reason : str or None
-        Why that row was set aside, if it was.
+        Why the last row was set aside, if it was.
     too_short : bool
         Whether the data has too few days to tell a lasting meter error.
 

@@ -125,7 +125,7 @@ def _logged(labels: Array, log: Log, times: pd.Index, k: int | None) -> dict[int
     named = ({} if k else _consistent(labels, log, times)) | owners(labels, log.numbers)
     return {cluster: log.names[n] for cluster, n in named.items() if log.names[n] != SET_ASIDE}
 
-# %% ../../nbs/results/08_find.ipynb #b04beae4
+# %% ../../nbs/results/08_find.ipynb #eddcc10c
 def disagreements(routes: Routes, log: Log) -> list[str]:
     """Notes on how the log compares with the routes that were found."""
     times = times_of(routes.history.table)
@@ -139,7 +139,7 @@ def disagreements(routes: Routes, log: Log) -> list[str]:
     for said, found, start, end, _ in wrong.nlargest(5, "length").sort_index().to_numpy():
         span = f"From {when(start)} to {when(end)}"
         note += f" {span} the log says {said!r} and the yields say {found!r}."
-    if missing := [name for name in log.names if name not in routes.names]:
+    if missing := [name for name in log.names if name not in [*routes.names, SET_ASIDE]]:
         return [note, f"The yields show no route of its own for {listing(missing)} in the log."]
     return [note]
 

@@ -291,7 +291,7 @@ class Fit:
 def _spread(sample: Sample, labels: Array, centers: Array) -> Array:
     return np.sqrt(means_by_label((sample.yields - centers[labels]) ** 2, labels))
 
-# %% ../../nbs/routes/08_fitting.ipynb #e22d2611
+# %% ../../nbs/routes/08_fitting.ipynb #6931bb9e
 @one_blas_thread()
 def learn(readings: Readings, step: float | None, shares: bool, options: Options) -> Fit:
     """Find the routes in readings that are `step` seconds apart."""
@@ -314,7 +314,8 @@ def learn(readings: Readings, step: float | None, shares: bool, options: Options
         labels[np.linalg.norm(sample.yields - fitted.centers[route], axis=1).argmin()] = route
     table = separations(sample, labels)
     a, b = sorted(np.unravel_index(table.argmin(), table.shape))
-    overlap = (int(a), int(b)) if options.k and table.min() < DISTINCT else None
+    told = options.k or options.logged is not None
+    overlap = (int(a), int(b)) if told and table.min() < DISTINCT else None
     evidence = None if options.k else _evidence(sample, labels, seen)
     spread = _spread(sample, labels, fitted.centers)
     return Fit(readings, fitted, spread, evidence, overlap, _step_notes(seconds, levels))
