@@ -93,13 +93,15 @@ def read_as(kind: str) -> Iterator[None]:
         cause = " ".join(str(error).split())[:120].rstrip(".")
         raise ValueError(f"The file cannot be read as {kind}: {cause}.") from error
 
-# %% ../../nbs/read/01_cells.ipynb #bbcf6dc1
+# %% ../../nbs/read/01_cells.ipynb #0f39966a
 @read_as("gzip")
 def unpacked(data: bytes) -> bytes:
     """The bytes in a gzip file."""
-    whole = gzip.GzipFile(fileobj=io.BytesIO(data)).read(LIMITS["unpacked bytes"] + 1)
-    check_limit("unpacked bytes", len(whole))
-    return whole
+    packed = gzip.GzipFile(fileobj=io.BytesIO(data))
+    whole = io.BytesIO()
+    while whole.write(packed.read(2**20)):
+        check_limit("unpacked bytes", whole.tell())
+    return whole.getvalue()
 
 # %% ../../nbs/read/01_cells.ipynb #95da0bfb
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
