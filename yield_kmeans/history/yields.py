@@ -143,7 +143,7 @@ class Basis:
         """The basis that `fields` described."""
         return cls(**_checked(saved))
 
-# %% ../../nbs/history/04_yields.ipynb #82fbfbc0
+# %% ../../nbs/history/04_yields.ipynb #4a878e54
 _SAVED_AS = {"conditions": "condition_columns", "unit": "common_unit"}
 _BY_COLUMN = {"measures": str, "densities": float, "factors": float, "blanks": str}
 
@@ -160,6 +160,7 @@ def _checked(saved: dict[str, Any]) -> dict[str, Any]:
     known = found["units"] in UNITS and set(found["blanks"].values()) <= set(BLANKS)
     if not (known and found["outputs"] and all(0 < x < np.inf for x in found["factors"].values())):
         raise ValueError("its units, outputs, factors or blanks make no sense")
+    found["no_mass"] = found["no_mass"] and str(found["no_mass"])
     return found | {"unit": str(found["unit"]), "reading": checked_options(found["reading"])}
 
 # %% ../../nbs/history/04_yields.ipynb #aba9346c
@@ -269,7 +270,7 @@ def _test(columns: Columns, units: str | None, most: float | None, like: Basis |
     doubt_flows(columns, scale == "amounts")
     return scale
 
-# %% ../../nbs/history/04_yields.ipynb #549361ec
+# %% ../../nbs/history/04_yields.ipynb #89db4e35
 TRACE = 0.002  # of the feed; outputs that the user picked may be as small as this
 
 
@@ -278,14 +279,15 @@ def _check_level(columns: Columns, scale: str, most: float, believed: bool) -> l
     amounts = scale == "amounts"
     level = balance_of(columns.days(), columns.signs, amounts).level
     remark = f"The outputs come to {100 * level:,.4g}% of the feed."
-    if amounts and FEED not in columns.roles:
+    if (amounts and FEED not in columns.roles) or not np.isfinite(level):
         return []
+    low = amounts and level < LEAST
     if (level > SWELL or (level < TRACE and amounts)) and not (believed or columns.doubts):
         advice = " If the units differ, name them, as in 'feed (kg/h)'. If not, give "
         raise Question(remark, advice, Option("units", scale), ".")
-    if (level > most and columns.open) or (level < LEAST and amounts and OUTPUT in columns.open):
+    if (level > most and columns.open) or (low and OUTPUT in columns.open):
         columns.doubts.append(remark)
-    return [remark] if level > most else []
+    return [remark] if level > most or low else []
 
 # %% ../../nbs/history/04_yields.ipynb #971ca991
 def _notes(columns: Columns, table: pd.DataFrame, quiet: bool) -> list[str]:
@@ -314,7 +316,7 @@ def _basis(columns: Columns, units: str, densities: dict[Any, float], *rest: Any
     named = units, feeds, outputs, conditions
     return Basis(*named, measures, densities, factors, unit, flows.no_mass, *rest)
 
-# %% ../../nbs/history/04_yields.ipynb #8959bb8a
+# %% ../../nbs/history/04_yields.ipynb #4bda5732
 @np.errstate(all="ignore")
 def choose_basis(
     table: pd.DataFrame,
@@ -333,7 +335,8 @@ def choose_basis(
     times = times_of(table, reading)
     check_one_unit(table, times)
     some = glimpse(table, times)
-    stated = {name: name_and_unit(name)[1] for name in some} | table.attrs.get("units", {})
+    apart = table.attrs.get("units", {})
+    stated = {name: apart.get(name) or name_and_unit(name)[1] for name in some}
     like = like if like and set(like.feeds + like.outputs) <= set(some) else None
     for name in table.columns.drop(some.columns) if outputs is None and like is None else []:
         check_no_units(name, table[name])
@@ -342,7 +345,7 @@ def choose_basis(
     densities = _densities({} if densities is None else densities, list(some))
 
     given = {FEED: feeds, OUTPUT: outputs, CONDITION: conditions}
-    columns = _proposal(some, [stated[name] for name in some], given, like)
+    columns = _proposal(some, list(stated.values()), given, like)
     drop_labels(columns, len(table))
     if not units and not like:
         _drop_counters(columns, dated=isinstance(times, pd.DatetimeIndex))

@@ -66,14 +66,17 @@ def choose_sheet(grids: dict[str, pd.DataFrame], reading: Reading) -> pd.DataFra
     reading.notes.append(f"Read sheet {names[0]!r}.")
     return grids[names[0]]
 
-# %% ../../nbs/read/04_layout.ipynb #2e92468d
-_UNIT = re.compile(rf"{CONDITION_UNITS}|\w{{1,5}}/\w+|\w{{0,4}}[ .-]*% ?\w{{0,4}}|-|[(\[].*[)\]]")
+# %% ../../nbs/read/04_layout.ipynb #6ae73433
+_UNIT = re.compile(rf"{CONDITION_UNITS}|\w{{0,4}}[ .-]*% ?\w{{0,4}}|-|[(\[].*[)\]]")
 
 
 def _are_units(row: Array) -> bool:
     cells = [fold(cell) for cell in row if cell]
-    units = [cell for cell in cells if _UNIT.fullmatch(cell) or is_amount(cell)]
-    return len(units) > len(cells) / 2
+    amounts = [is_amount(cell) or is_amount(re.split(" ?/| per ", cell)[0]) for cell in cells]
+    units = [
+        amount or bool(_UNIT.fullmatch(cell)) for cell, amount in zip(cells, amounts, strict=True)
+    ]
+    return sum(units) > len(cells) / 2
 
 # %% ../../nbs/read/04_layout.ipynb #1c164269
 def find_header(rows: Array, kinds: Array) -> int | None:
@@ -290,11 +293,14 @@ def _counts_days(cells: pd.Series) -> bool:
     small = (abs(steps) <= 31).all()  # a month at most
     return bool(len(steps) >= max(FEW_STEPS, MOST * len(text) - 1) and one_way and small)
 
-# %% ../../nbs/read/04_layout.ipynb #856a8937
+# %% ../../nbs/read/04_layout.ipynb #7898a629
+_EIGHT = r"(19|20)\d{6}"
+
+
 def _numbered_time(body: Body, reading: Reading) -> str | None:
     usual = find_name(reading.hint("time"), list(body.cells))
-    eights = [name for name in body.cells if re.fullmatch(r"(19|20)\d{6}", body.head[name][0])]
-    hinted = [name for name in eights if re.search("dt|dat|day|time|ymd", fold(name))]
+    hinted = [name for name in body.cells if re.search("dt|dat|day|time|ymd", fold(name))]
+    hinted = [name for name in hinted if body.head[name].str.fullmatch(_EIGHT).mean() > 1 / 2]
     dates = [usual, *named(body, "date", "clock"), *hinted]
     for name in filter(None, dates + named(body, "year") + named(body, "month", "day")):
         if _reads_as_times(body.head[name]):

@@ -124,7 +124,7 @@ def _check_headers(body: Body, keep: Array, wordy: Array) -> None:
         if len(cells) >= len(names) and set(cells) & set(names) and not same:
             raise ValueError(f"Line {line} starts a table of other columns: split the file there.")
 
-# %% ../../nbs/read/05_rows.ipynb #4ab204e7
+# %% ../../nbs/read/05_rows.ipynb #07a72eab
 def _check_widths(body: Body, reading: Reading) -> None:
     lines = body.cells.index
     last = max((i for i, name in enumerate(body.cells) if name not in body.unnamed), default=0)
@@ -140,7 +140,10 @@ def _check_widths(body: Body, reading: Reading) -> None:
 def check_no_units(name: object, cells: pd.Series) -> None:
     """Refuse a column that holds no numbers only because each has an amount's unit after it."""
     units = cells.iloc[:HEAD].astype(str).str.extract(r"^[\d\s,.'+-]*\d\s(\D.*)")[0].fillna("")
-    if np.mean([is_amount(unit) or "/" in unit for unit in units]) > 1 / 2:
+    if (
+        np.mean([is_amount(unit) or bool(re.fullmatch(r"\S+/\w+\s*", unit)) for unit in units])
+        > 1 / 2
+    ):
         raise ValueError(f"Column {name!r} has units in its cells: move them to its name.")
 
 
