@@ -259,6 +259,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                           'yield_kmeans/history/roles.py'),
                                             'yield_kmeans.history.roles.Columns.plain': ( 'history/roles.html#columns.plain',
                                                                                           'yield_kmeans/history/roles.py'),
+                                            'yield_kmeans.history.roles.Columns.products': ( 'history/roles.html#columns.products',
+                                                                                             'yield_kmeans/history/roles.py'),
                                             'yield_kmeans.history.roles.Columns.signs': ( 'history/roles.html#columns.signs',
                                                                                           'yield_kmeans/history/roles.py'),
                                             'yield_kmeans.history.roles._in_campaigns': ( 'history/roles.html#_in_campaigns',

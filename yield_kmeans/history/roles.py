@@ -94,7 +94,7 @@ def role_of(name: Any, unit: str = "") -> str:
     of_feed = role == FEED and "percent" in measure_of(unit).kind
     return CONDITION if of_feed or re.fullmatch(CONDITION_UNITS, fold(unit)) else role
 
-# %% ../../nbs/history/03_roles.ipynb #c5b740d0
+# %% ../../nbs/history/03_roles.ipynb #cfdbce94
 def signs_of(roles: Array) -> Array:
     """1 for an output, -1 for a feed and 0 for the rest."""
     return np.asarray(1 * (roles == OUTPUT) - (roles == FEED))
@@ -122,6 +122,11 @@ class Columns:
     def plain(self) -> Array:
         """Which columns have a name that ends in a stream, or state an amount."""
         return np.asarray(self.named(_PLAIN) | self.measured_in(*AMOUNTS))
+
+    @property
+    def products(self) -> Array:
+        """Which columns have the name of a product, and not of a feedstock."""
+        return np.asarray(self.named(_PRODUCT) & ~self.named(_FEEDSTOCK))
 
     def among(self, which: Array) -> list[Any]:
         """The names of some columns."""
@@ -257,13 +262,14 @@ def balance_of(days: Array, signs: Array, amounts: bool = True) -> Balance:
     scatter = variation_of(ratios)
     return Balance(level, scatter, (abs(level - 1) < CLOSE) & (scatter < CLOSE))
 
-# %% ../../nbs/history/03_roles.ipynb #d7969669
+# %% ../../nbs/history/03_roles.ipynb #259264fa
 def take_feedstocks(columns: Columns) -> None:
     """Propose the feedstocks as the feed of a table that has none."""
     outputs = columns.signs > 0
     feedstocks = outputs & columns.named(_FEEDSTOCK)
-    closes = balance_of(columns.days(), outputs - 2 * feedstocks).closes
-    if closes and FEED not in columns.roles and np.sum(outputs & ~feedstocks) > 1:
+    if FEED in columns.roles or np.sum(outputs & ~feedstocks) < 2:
+        return
+    if balance_of(columns.days(), outputs - 2 * feedstocks).closes:
         columns.roles[feedstocks & (columns.open == [FEED, OUTPUT])] = FEED
 
 # %% ../../nbs/history/03_roles.ipynb #2c86c789
@@ -303,7 +309,7 @@ def following(days: Array, signs: Array) -> Array:
     telling = np.abs(throughput) > CLOSE
     return np.asarray((nearer * telling).sum(axis=0) / np.sqrt(telling.sum() or 1))
 
-# %% ../../nbs/history/03_roles.ipynb #3ddcc42e
+# %% ../../nbs/history/03_roles.ipynb #5350c328
 NEEDED = 1.2  # times the scatter of the balance; a column that only adds noise leaves it under 1
 
 
@@ -314,7 +320,7 @@ def doubt_flows(columns: Columns, amounts: bool) -> None:
     plain = columns.plain
     major = (days.mean(axis=0) > LEAST * np.mean(days @ (signs > 0))) & (amounts | (signs > 0))
     suspect = columns.named(_STREAM) & ~plain & ~major
-    fails = following(days, signs) * amounts < np.where(suspect, SURE / 2, -SURE)
+    fails = following(days, signs) < np.where(suspect, SURE / 2, -SURE) if amounts else suspect
     balance = balance_of(days, signs, amounts)
     without = balance_of(days, signs[:, None] * (1 - np.eye(len(signs))), amounts)
     needed = balance.closes & (without.scatter > NEEDED * balance.scatter)
@@ -352,7 +358,7 @@ def scale_of(columns: Columns, earlier: str | None = None) -> str | None:
     unclear = "amounts" if as_amounts.closes or len(days) < FEW_DAYS else None
     return usual or (unclear if LEAST < as_amounts.level < SWELL else own)
 
-# %% ../../nbs/history/03_roles.ipynb #d2524881
+# %% ../../nbs/history/03_roles.ipynb #04fd2a63
 MOST_FEEDS = 4  # that may stand first in a table, under names that say nothing
 
 
@@ -361,7 +367,7 @@ def rivals_of(columns: Columns) -> Array:
     roles = columns.roles
     movable = columns.free & (roles != LABEL)
     rivals = [np.where(np.diag(movable), role, roles) for role in (DOUBTED, *columns.open)]
-    barred = columns.named(_PRODUCT) & ~columns.named(_FEEDSTOCK) & (roles != FEED)
+    barred = columns.products & (roles != FEED)
     if FEED not in roles and FEED in columns.open:
         outputs = movable & (roles == OUTPUT)
         firsts = outputs & (outputs.cumsum() <= np.arange(2, MOST_FEEDS + 1)[:, None])
@@ -371,7 +377,7 @@ def rivals_of(columns: Columns) -> Array:
     sensible = ~((tries == FEED) @ barred) & ((tries == OUTPUT).sum(axis=1) > 1)
     return tries.compress(sensible, axis=0)
 
-# %% ../../nbs/history/03_roles.ipynb #79e308e9
+# %% ../../nbs/history/03_roles.ipynb #30458410
 LESS_SCATTER = 0.7  # of the scatter; chance alone seldom brings it so low
 
 
@@ -379,6 +385,8 @@ def doubt_balance(columns: Columns, amounts: bool, most: float) -> None:
     """Doubt the proposal, if a rival closes the balance. `most` is the highest sound level."""
     days = columns.days()
     balance = balance_of(days, columns.signs, amounts)
+    if balance.closes or balance_of(days, columns.signs).closes:
+        return
     rivals = rivals_of(columns)
     changed = rivals != columns.roles
     rival = balance_of(days, signs_of(rivals).T, amounts)
@@ -386,7 +394,7 @@ def doubt_balance(columns: Columns, amounts: bool, most: float) -> None:
     excess = (balance.level > most) & ~columns.named(f"({_PRODUCT})$")
     excess |= (balance.level < 2 / 3) & (columns.signs < 0)  # a feed that is metered twice
     better = rival.closes & (steadier | changed @ excess)
-    if better.any() and not (balance.closes or balance_of(days, columns.signs).closes):
+    if better.any():
         best = np.where(better, abs(rival.level - 1) + 3 * rival.scatter, np.inf).argmin()
         role = rivals[best, changed[best].argmax()]
         columns.doubt(changed[best], role, "would close the mass balance in another role")
@@ -402,7 +410,7 @@ def _unrelated(outputs: Array) -> bool:
     pairs = np.corrcoef(outputs.T)[np.triu_indices(count, 1)]
     return bool(np.abs(pairs).mean() < CHANCE / np.sqrt(days))
 
-# %% ../../nbs/history/03_roles.ipynb #51b0db09
+# %% ../../nbs/history/03_roles.ipynb #f4e78ad9
 def doubt_shares(columns: Columns) -> None:
     """Doubt that a table of amounts holds one unit's outputs, all of them, and no feed."""
     days = columns.days()
@@ -410,9 +418,8 @@ def doubt_shares(columns: Columns) -> None:
     sizes = np.median(days, axis=0)
     largest = outputs & (sizes == sizes[outputs].max(initial=0)) & (outputs.sum() > 2)
     level, scatter, _ = balance_of(days, outputs - 2 * largest)
-    product = columns.named(_PRODUCT) & ~columns.named(_FEEDSTOCK)
     if (1 / SWELL < level < SWELL and scatter < 2 * CLOSE) or level < LEAST / 2:
-        columns.doubt(largest & ~product, FEED, "may be the feed")
+        columns.doubt(largest & ~columns.products, FEED, "may be the feed")
     flows = (sizes > LEAST * sizes[outputs].sum()) & (variation_of(days) > CLOSE)
     bare = (columns.roles == CONDITION) & (np.array(columns.units) == "")
     columns.doubt(flows & bare & (-1 not in columns.signs), OUTPUT, "may be an output")

@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['MOST_CONDITIONS', 'MOST_BALANCE', 'ENOUGH_ROWS', 'LEAST_SCORED', 'LEAST_TO_TELL', 'fit_yield_model']
 
-# %% ../../nbs/model/05_fit.ipynb #482f023c
+# %% ../../nbs/model/05_fit.ipynb #b55794bb
 import re
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -18,7 +18,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_list_like
 
 from yield_kmeans.common import (
     Array,
@@ -26,6 +25,7 @@ from yield_kmeans.common import (
     Message,
     Option,
     Question,
+    as_list,
     counted,
     find_name,
     listing,
@@ -82,10 +82,9 @@ def _base_period(data: Any, routes: Routes, since: Any) -> tuple[pd.DataFrame, A
     campaigns = labelled.campaigns.set_index("end")["route"]
     return table.iloc[first:], labels, campaigns[table.index[first] :] if first else campaigns
 
-# %% ../../nbs/model/05_fit.ipynb #b8576fe9
+# %% ../../nbs/model/05_fit.ipynb #70035081
 def _asked_for(conditions: Any, table: pd.DataFrame, basis: Basis) -> list[Any]:
-    asked = conditions if is_list_like(conditions) else [conditions]
-    names = list(dict.fromkeys(find_name(name, [*table]) or name for name in asked))
+    names = list(dict.fromkeys(find_name(name, [*table]) or name for name in as_list(conditions)))
     option = Option("conditions")
     for name in names:
         if name in (basis.feeds or ["feed"]) + basis.outputs:

@@ -10,7 +10,7 @@ __all__ = ['Unusable', 'WORDING', 'LIKE_A_PROFILE', 'SET_ASIDE', 'LABEL', 'Kind'
            'Labelled', 'read_days', 'labelled', 'distances', 'words', 'assignments_of', 'in_time_order', 'runs_by',
            'typed_table', 'label_lazily']
 
-# %% ../../nbs/results/01_predict.ipynb #d83c3b55
+# %% ../../nbs/results/01_predict.ipynb #211e7be5
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum, StrEnum, auto
 from itertools import pairwise
@@ -28,7 +28,7 @@ from ..history.table import time_order, times_of
 from ..history.yields import Basis, amounts_of, table_for
 from ..method.predict import walk_levels
 from ..routes.hours import MARGIN, PIECE, hand_down, judge_days, screen_rows
-from ..routes.model import LONGEST_GAP, Readings, RouteModel, readings_of
+from ..routes.model import LONGEST_GAP, Readings, RouteModel, readings_of, runs_of
 from ..routes.verdicts import Trouble, Verdicts
 lazy from .routes import RouteRecord, Routes
 
@@ -245,7 +245,7 @@ def assignments_of(routes: RouteRecord, rows: Labelled) -> pd.DataFrame:
     columns = {"route": route, "reason": reason, "distance": distance, "margin": margin}
     return pd.DataFrame(columns, copy=False).set_axis(rows.table.index)
 
-# %% ../../nbs/results/01_predict.ipynb #8645d0b9
+# %% ../../nbs/results/01_predict.ipynb #b7d6ffea
 def in_time_order(times: pd.Index, chosen: Array) -> Array:
     """The positions of the `chosen` rows, earliest first."""
     order = time_order(times)
@@ -254,9 +254,8 @@ def in_time_order(times: pd.Index, chosen: Array) -> Array:
 
 def runs_by(times: pd.Index, rows: Array, **keys: Array) -> pd.DataFrame:
     """The runs of `rows` in which no key changes: the keys, `start`, `end` and `length`."""
-    changes = np.any([np.diff(key[rows]) != 0 for key in keys.values()], axis=0)
-    starts = np.flatnonzero(np.append(True, changes)[: len(rows)])
-    ends = starts + np.diff(starts, append=len(rows))
+    unchanged = np.all([key[rows] == key[np.roll(rows, 1)] for key in keys.values()], axis=0)
+    starts, ends = runs_of(np.zeros(len(rows)), follows=unchanged)
     runs = pd.DataFrame({name: key[rows[starts]] for name, key in keys.items()})
     return runs.assign(start=times[rows[starts]], end=times[rows[ends - 1]], length=ends - starts)
 

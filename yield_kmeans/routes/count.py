@@ -173,7 +173,7 @@ def net_gain(campaigns: Campaigns, gaps: Gaps, number: int, directions: int) -> 
     cost = entropy(second, pair, campaigns.follows) + directions / 2 * np.log(pair.sum())
     return float(pair.sum() / 2 * np.log(ratio) - cost)
 
-# %% ../../nbs/routes/06_count.ipynb #a2e83166
+# %% ../../nbs/routes/06_count.ipynb #eb7a1ac3
 LEAST_LINKS = 4  # changes of route in the two eras together; fewer show no alternation
 BY_CHANCE = 1 / 4  # of the moves may fall on a change of route; more than that is a plan
 SAME_STEP = 1 / 3  # of the step between two routes: the most that a move may alter it
@@ -192,9 +192,8 @@ def shifted_copies(centers: Array, changes: Array) -> list[tuple[int, int]]:
         both = links[a, d] + links[c, b]  # days on which the unit moved and changed route
         once = moves + both <= 2  # there and back, at most
         unplanned = both <= BY_CHANCE * moves and np.linalg.norm(move) < step / 2
-        if (once or unplanned) and np.linalg.norm(
-            centers[d] - centers[c] - move
-        ) < SAME_STEP * step:
+        same_move = np.linalg.norm(centers[d] - centers[c] - move) < SAME_STEP * step
+        if same_move and (once or unplanned):
             found.append((a, b))
     return found
 

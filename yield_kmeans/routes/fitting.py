@@ -166,12 +166,14 @@ def seeded(sample: Sample, labels: Array, logged: Array, k: int | None) -> Array
         labels = merge_weakest(labels, table, len(table) - 1)
     return labels
 
-# %% ../../nbs/routes/08_fitting.ipynb #fd26152f
+# %% ../../nbs/routes/08_fitting.ipynb #7fbc558e
 def episodes_in(sample: Sample, labels: Array) -> list[slice]:
     """The brief stretches of days on which the unit ran in a way that is no route."""
     starts, ends = runs_of(labels < 0, sample.follows)
     brief = (ends - starts >= WEEK) & (ends - starts < least_days_once(len(labels)))
     brief &= labels[starts] < 0
+    if not brief.any():
+        return []
     metered = is_metered(judge(sample.yields, sample.follows, estimate(sample, labels)).trouble)
     found = []
     for span in map(slice, starts[brief], ends[brief], strict=True):
